@@ -1,0 +1,1 @@
+"""Brothers Battles on the site: teams, players, seasons and the board."""

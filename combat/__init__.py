@@ -1,0 +1,1 @@
+"""Gorean combat on the site: warriors, steeds, tournaments and the board."""

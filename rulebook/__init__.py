@@ -1,0 +1,1 @@
+"""The rules of both games and of leagues. Pure Python: nothing here knows of Django."""

@@ -1,0 +1,25 @@
+"""Text that speaks of people. The rules know them only by id; the site fills in names."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+_MENTION = re.compile("\x02([^\x02\x03]*)\x03")
+
+
+def mention(person: str) -> str:
+    """Stands for the name of a player, fighter, steed or side."""
+    return f"\x02{person}\x03"
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *most, last = [*words] or [""]
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    return _MENTION.sub(lambda found: names.get(found[1], found[1]), text)
+
+
+class Refused(Exception):
+    """The rules do not allow this. The message names the cause and may hold mentions."""

@@ -1,0 +1,1 @@
+"""The site: wiring, and the apps that both games share."""
