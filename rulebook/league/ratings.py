@@ -1,0 +1,38 @@
+"""Ratings, by OpenSkill's Plackett-Luce model, on a scale where a newcomer stands at 1500."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+from rulebook.league.results import PLAYED, Result
+
+_SCALE = 60
+_MODEL = PlackettLuce(mu=25 * _SCALE, sigma=25 / 3 * _SCALE, beta=25 / 6 * _SCALE, tau=25 / 300 * _SCALE)
+
+
+class Rating(NamedTuple):
+    skill: float = _MODEL.mu
+    #: One standard deviation.
+    doubt: float = _MODEL.sigma
+    games: int = 0
+
+
+def ratings(in_date_order: Iterable[Result]) -> dict[str, Rating]:
+    """Worked out afresh from the first game, so a correction reaches every later rating."""
+    found: dict[str, Rating] = {}
+    for home, away, _, winner, kind in in_date_order:
+        if kind in PLAYED:
+            before = (found.get(home, Rating()), found.get(away, Rating()))
+            after = _MODEL.rate(
+                [[_MODEL.rating(each.skill, each.doubt)] for each in before],
+                ranks=[float(winner == 1), float(winner == 0)],
+            )
+            for entrant, old, (new,) in zip((home, away), before, after, strict=True):
+                found[entrant] = Rating(new.mu, new.sigma, old.games + 1)
+    return found
+
+
+def chance_to_win(first: Rating, second: Rating) -> float:
+    """The first's chance, given that the game is not drawn."""
+    return _MODEL.predict_win([[_MODEL.rating(each.skill, each.doubt)] for each in (first, second)])[0]
