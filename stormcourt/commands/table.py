@@ -1,0 +1,111 @@
+"""`stormcourt table`: a league table from a file of results."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from rulebook.words import Refused, with_names
+
+if TYPE_CHECKING:
+    from rulebook.league.standings import Row
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--points", default="3,1,0", show_default=True, metavar="WIN,DRAW,LOSS")
+@click.option("--losing-bonus", default="0,0", metavar="POINTS,MARGIN", help="For losing by MARGIN or less.")
+@click.option(
+    "--tiebreaks",
+    default="head-to-head,difference,scored",
+    show_default=True,
+    help="In order, from head-to-head, difference, scored and wins.",
+)
+@click.option("--adjust", multiple=True, metavar="NAME=-3", help="Deduct or add points. May be repeated.")
+@click.option("--walkover-score", default=0, metavar="N", help="Count a walkover as N-0.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def table(
+    file: BinaryIO,
+    points: str,
+    losing_bonus: str,
+    tiebreaks: str,
+    adjust: tuple[str, ...],
+    walkover_score: int,
+    as_json: bool,
+) -> None:
+    """Print the league table for a file of results.
+
+    FILE is CSV or xlsx, or - for standard input. Its columns are date, home, away, home_score and away_score.
+    """
+    from rulebook.league.results import Scoring, decides
+    from rulebook.league.standings import standings
+    from stormcourt.spreadsheets.limits import MAX_BYTES
+    from stormcourt.spreadsheets.results import read_results
+
+    win, draw, loss = _numbers(points, "--points", "3,1,0")
+    bonus, margin = _numbers(losing_bonus, "--losing-bonus", "1,7")
+    order = tuple(filter(None, (each.strip().lower() for each in tiebreaks.split(","))))
+    scoring = Scoring(win, draw, loss, bonus, margin, walkover_score, order)
+
+    found = read_results(file.read(MAX_BYTES + 1), "either")
+    if not found.scored:
+        raise Refused("The columns home_score and away_score are missing.")
+    if found.problems:
+        more = len(found.problems) - 1
+        raise Refused(f"{found.problems[0]}{f' ({more} more bad row(s) follow.)' if more else ''}")
+    lines = [line for line in found.lines if line.stage in ("", "league")]
+    teams = sorted({name for line in lines for name in (line.home, line.away)}, key=str.casefold)
+    results = [line.result for line in lines if line.result and decides(line.result)]
+    rows = standings(teams, results, scoring, _adjustments(adjust, teams))
+
+    for note in found.notes[:5]:
+        click.echo(note, err=True)
+    click.echo(json.dumps([_as_json(row) for row in rows]) if as_json else _for_a_person(rows))
+
+
+def _numbers(text: str, option: str, example: str) -> list[int]:
+    parts = text.split(",")
+    if len(parts) != example.count(",") + 1 or not all(re.fullmatch(r" *-?\d{1,9} *", n) for n in parts):
+        raise Refused(f"{option} takes whole numbers like {example}, not “{text}”.")
+    return [int(part) for part in parts]
+
+
+def _adjustments(given: Iterable[str], teams: Collection[str]) -> dict[str, int]:
+    from stormcourt.spreadsheets.columns import fold
+
+    known = {fold(team): team for team in teams}
+    totals: Counter[str] = Counter()
+    for each in given:
+        found = re.fullmatch(r"(.+)= *([-+]?\d{1,4}) *", each.replace("−", "-"))
+        if not found:
+            raise Refused(f"--adjust takes a name and whole points like NAME=-3, not “{each}”.")
+        if fold(found[1]) not in known:
+            raise Refused(f"--adjust names “{found[1]}”, which is not in the file.")
+        totals[known[fold(found[1])]] += int(found[2])
+    return totals
+
+
+def _as_json(row: "Row") -> dict[str, object]:
+    fields = row._asdict() | {"why": with_names(row.why, {})}
+    return {"position": fields.pop("position"), "team": fields.pop("entrant"), **fields}
+
+
+def _for_a_person(rows: list["Row"]) -> str:
+    width = max((len(row.entrant) for row in rows), default=4)
+    lines = [
+        f"{'':>3}  {'Team':<{width}}"
+        + "".join(f"{h:>6}" for h in ("P", "W", "D", "L", "For", "Agst", "Diff", "Pts"))
+    ]
+    for row in rows:
+        figures = "".join(
+            f"{n:>6}" for n in (row.played, row.won, row.drawn, row.lost, row.scored, row.conceded)
+        )
+        adjusted = f"  ({row.adjustment:+})" if row.adjustment else ""
+        lines.append(
+            f"{row.position:>3}  {row.entrant:<{width}}{figures}{row.difference:>+6}{row.points:>6}{adjusted}"
+        )
+    reasons = [with_names(row.why, {}) for row in rows if row.why]
+    return "\n".join([*lines, "", *reasons] if reasons else lines)

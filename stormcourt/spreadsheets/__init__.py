@@ -1,0 +1,1 @@
+"""Reading and writing CSV, xlsx and pasted cells. Nothing here knows of Django."""

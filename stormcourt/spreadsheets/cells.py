@@ -1,0 +1,58 @@
+"""From the bytes of a file to grids of text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from rulebook.words import Refused
+from stormcourt.spreadsheets.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
+
+Grid = Iterator[list[str]]
+
+#: Where a spreadsheet would see a formula: at the start of a cell, by any separator that it might assume.
+FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ ']{0,80}[=+\-@＝＋－＠])")
+_DEFUSED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[ ']{0,80}[=+\-@＝＋－＠])")
+
+
+def grids(source: bytes | str) -> Iterator[tuple[str, Grid]]:
+    """Each way to see the file, by name: a workbook's sheets, or the text split at each separator."""
+    if len(source) > MAX_BYTES:
+        raise Refused(f"The file is larger than {MAX_BYTES // 1_000_000} MB. Split it into smaller files.")
+    if isinstance(source, bytes):
+        if source.startswith(b"PK\x03\x04"):
+            from stormcourt.spreadsheets.workbook import sheets
+
+            yield from sheets(source)
+            return
+        if source.startswith(b"\xd0\xcf\x11\xe0"):
+            raise Refused("This is an old .xls workbook, or has a password. Save it as plain .xlsx or CSV.")
+        source = str(
+            from_bytes(source, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best() or ""
+        )
+    if not source.strip():
+        raise Refused("The file is empty, or is not text. Save it as .xlsx or CSV (UTF-8).")
+    for separator in "\t,;|":
+        yield "", _split(source, separator)
+
+
+def _split(text: str, separator: str) -> Grid:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    defused, odd_quote = "'" in text, text.count('"') % 2
+    try:
+        for number, row in enumerate(reader, 1):
+            if number > MAX_ROWS and any(row):
+                raise Refused(TOO_MANY_ROWS)
+            if number > MAX_ROWS:
+                continue
+            if odd_quote and reader.line_num > number:
+                raise Refused(f"Row {number} has a quotation mark that is never closed.")
+            if any(row[MAX_COLUMNS:]):
+                raise Refused(TOO_MANY_COLUMNS)
+            yield [_DEFUSED.sub("", cell) for cell in row[:MAX_COLUMNS]] if defused else row[:MAX_COLUMNS]
+    except csv.Error:
+        raise Refused(
+            f"Line {reader.line_num} cannot be read. Look for an unclosed quotation mark."
+        ) from None

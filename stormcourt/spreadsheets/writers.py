@@ -1,0 +1,53 @@
+"""Writing CSV and xlsx in which no cell can run as a formula."""
+
+import csv
+import io
+from collections.abc import Sequence
+from datetime import date, time
+from typing import NamedTuple
+
+from stormcourt.spreadsheets.cells import FORMULA
+
+Cell = str | int | float | date | time | None
+
+
+class Export(NamedTuple):
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+def to_csv(export: Export) -> bytes:
+    """UTF-8 with the mark that Excel needs. Text that looks like a formula gets an apostrophe."""
+    out = io.StringIO()
+    csv.writer(out).writerows(map(_as_text, row) for row in (export.headings, *export.rows))
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _as_text(cell: Cell) -> Cell:
+    if isinstance(cell, str):
+        return FORMULA.sub("'", cell)
+    return f"{cell:%H:%M}" if isinstance(cell, time) else cell
+
+
+def to_xlsx(*exports: Export) -> bytes:
+    from xlsxwriter import Workbook  # type: ignore[import-untyped]
+
+    out = io.BytesIO()
+    with Workbook(out, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        day, clock = (book.add_format({"num_format": each}) for each in ("yyyy-mm-dd", "hh:mm"))
+        for export in exports:
+            sheet = book.add_worksheet(export.title)
+            for y, row in enumerate((export.headings, *export.rows)):
+                for x, cell in enumerate(row):
+                    if isinstance(cell, str):
+                        if cell:
+                            sheet.write_string(y, x, cell, None if y else bold)
+                    elif isinstance(cell, date | time):
+                        sheet.write_datetime(y, x, cell, day if isinstance(cell, date) else clock)
+                    elif cell is not None:
+                        sheet.write_number(y, x, cell)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+    return out.getvalue()
