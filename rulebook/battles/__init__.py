@@ -1,0 +1,1 @@
+"""Brothers Battles. `rules.RULES` is the way in."""

@@ -1,0 +1,264 @@
+"""Everything that a team or the referee can ask for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulebook.battles.setup import Ability
+from rulebook.battles.stored import Stored
+
+Aim = Literal["attack", "defence", "breath", "edge"]
+#: `winded` is home in time after running out of breath, and `trapped` is not.
+Ending = Literal["home", "winded", "line_broke", "captured", "trapped", "out_of_court", "seized_early"]
+Offence = Literal["attack_magic", "rough_play", "interference", "other"]
+Verdict = Literal["play_on", "warning", "retake", "out", "forfeit"]
+Departure = Literal["injury", "sent_off"]
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp(Stored):
+    """Names a fyrd, heroes or both. `support` sizes the fyrd's free augments: best if None, none if 0."""
+
+    team: str
+    fyrd: tuple[str, ...] = ()
+    heroes: tuple[str, ...] = ()
+    support: int | None = None
+    type: Literal["line_up"] = "line_up"
+
+
+@dataclass(frozen=True, slots=True)
+class Rescue(Stored):
+    """Brings a player back after a wipe, or without one declines to."""
+
+    player: str = ""
+    type: Literal["rescue"] = "rescue"
+
+
+@dataclass(frozen=True, slots=True)
+class Concede(Stored):
+    team: str
+    type: Literal["concede"] = "concede"
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluate(Stored):
+    """Rolls Evaluate Foes for the season's heroes."""
+
+    player: str
+    size: int = 1
+    type: Literal["evaluate"] = "evaluate"
+
+
+@dataclass(frozen=True, slots=True)
+class StepIn(Stored):
+    """Starts a raid with dice, with Agility or Running as a free augment if `ability` names one."""
+
+    raider: str
+    ability: str = ""
+    size: int = 1
+    type: Literal["step_in"] = "step_in"
+
+
+@dataclass(frozen=True, slots=True)
+class Attack(Stored):
+    """By whoever has the turn. The Long Game takes a bid, and any fitting ability in place of the usual one."""
+
+    bid: int = 0
+    ability: str = ""
+    type: Literal["attack"] = "attack"
+
+
+@dataclass(frozen=True, slots=True)
+class Augment(Stored):
+    """`by` is a fyrdman who rolls alone, or an opponent with this flaw. An edge is twice the size."""
+
+    ability: str
+    aids: Aim = "attack"
+    size: int = 1
+    by: str = ""
+    type: Literal["augment"] = "augment"
+
+
+@dataclass(frozen=True, slots=True)
+class Wait(Stored):
+    """In Cattle Raids the fyrd lets its turn go by, as it may not attack yet."""
+
+    type: Literal["wait"] = "wait"
+
+
+@dataclass(frozen=True, slots=True)
+class HeroPoint(Stored):
+    """Spends one of this player's hero points on the roll, or without a player lets the roll stand."""
+
+    player: str = ""
+    type: Literal["hero_point"] = "hero_point"
+
+
+@dataclass(frozen=True, slots=True)
+class RecordRaid(Stored):
+    """What happened in a raid on a court. `grabbed` are the fyrdmen who laid hands on the raider."""
+
+    raider: str
+    ending: Ending = "home"
+    touched: tuple[str, ...] = ()
+    grabbed: tuple[str, ...] = ()
+    catcher: str = ""
+    type: Literal["record_raid"] = "record_raid"
+
+
+@dataclass(frozen=True, slots=True)
+class BreakLine(Stored):
+    """The fyrd's line breaks, and the raider goes on with a new breath unless he leaves."""
+
+    raider_leaves: bool = False
+    type: Literal["break_line"] = "break_line"
+
+
+@dataclass(frozen=True, slots=True)
+class StepOut(Stored):
+    """Someone steps or is thrown out of the court."""
+
+    player: str
+    type: Literal["step_out"] = "step_out"
+
+
+@dataclass(frozen=True, slots=True)
+class Stray(Stored):
+    """A fyrdman strays over the middle and a waiting hero strikes him."""
+
+    fyrdman: str
+    hero: str
+    type: Literal["stray"] = "stray"
+
+
+@dataclass(frozen=True, slots=True)
+class Incident(Stored):
+    player: str
+    offence: Offence
+    verdict: Verdict = "play_on"
+    reason: str = ""
+    type: Literal["incident"] = "incident"
+
+
+@dataclass(frozen=True, slots=True)
+class Depart(Stored):
+    """Leaves the match for good."""
+
+    player: str
+    why: Departure = "injury"
+    type: Literal["depart"] = "depart"
+
+
+@dataclass(frozen=True, slots=True)
+class Arrive(Stored):
+    """A late player joins between seasons."""
+
+    team: str
+    player: str
+    abilities: tuple[Ability, ...] = ()
+    hero_points: int = 0
+    type: Literal["arrive"] = "arrive"
+
+
+@dataclass(frozen=True, slots=True)
+class RuleOut(Stored):
+    player: str
+    reason: str
+    type: Literal["rule_out"] = "rule_out"
+
+
+@dataclass(frozen=True, slots=True)
+class RuleBack(Stored):
+    """Puts an eliminated player back where he stood."""
+
+    player: str
+    reason: str
+    type: Literal["rule_back"] = "rule_back"
+
+
+@dataclass(frozen=True, slots=True)
+class Substitute(Stored):
+    player: str
+    replacement: str
+    reason: str
+    type: Literal["substitute"] = "substitute"
+
+
+@dataclass(frozen=True, slots=True)
+class AwardPoints(Stored):
+    team: str
+    points: int
+    reason: str
+    type: Literal["award_points"] = "award_points"
+
+
+@dataclass(frozen=True, slots=True)
+class GrantRaid(Stored):
+    """The raiders get one more raid this season."""
+
+    reason: str
+    type: Literal["grant_raid"] = "grant_raid"
+
+
+@dataclass(frozen=True, slots=True)
+class EndRound(Stored):
+    """The raiders get no more raids this season."""
+
+    reason: str
+    type: Literal["end_round"] = "end_round"
+
+
+@dataclass(frozen=True, slots=True)
+class SetHurts(Stored):
+    player: str
+    hurts: int
+    reason: str
+    type: Literal["set_hurts"] = "set_hurts"
+
+
+@dataclass(frozen=True, slots=True)
+class Modify(Stored):
+    """The GM's modifier for the rest of the raid. With `action` it takes that side's turn."""
+
+    team: str
+    aids: Aim
+    amount: int
+    reason: str
+    action: bool = False
+    type: Literal["modify"] = "modify"
+
+
+@dataclass(frozen=True, slots=True)
+class TakeUp(Stored):
+    """Before the first raid: carries on a match that was begun elsewhere."""
+
+    season: int
+    raiders: str
+    raids: int = 0
+    out: tuple[str, ...] = ()
+    captured: tuple[str, ...] = ()
+    first_points: int = 0
+    second_points: int = 0
+    type: Literal["take_up"] = "take_up"
+
+
+@dataclass(frozen=True, slots=True)
+class Abandon(Stored):
+    reason: str
+    type: Literal["abandon"] = "abandon"
+
+
+Choice = LineUp | Rescue | Concede | Evaluate | StepIn | Attack | Augment | Wait | HeroPoint
+Call = RecordRaid | BreakLine | StepOut | Stray | Incident | Depart | Arrive
+Ruling = (
+    RuleOut
+    | RuleBack
+    | Substitute
+    | AwardPoints
+    | GrantRaid
+    | EndRound
+    | SetHurts
+    | Modify
+    | TakeUp
+    | Abandon
+)
+Command = Choice | Call | Ruling

@@ -1,0 +1,364 @@
+"""Bookkeeping: what each event does to the state. No judgement and no dice."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from rulebook.battles import events as e
+from rulebook.battles.events import FYRD, RAIDER, Event
+from rulebook.battles.sheets import sheet_of, with_hurts
+from rulebook.battles.state import Ids, Party, Raid, Side, State
+
+T = TypeVar("T")
+Keeper = TypeVar("Keeper", bound=Callable[[State, Any], State])
+
+STATISTICS = {
+    "raids": "Raids",
+    "successful_raids": "Successful raids",
+    "strikes": "Strikes",
+    "captures": "Captures",
+    "lead_catches": "Lead catches",
+    "caught": "Times caught",
+    "sheep_stolen": "Sheep stolen",
+    "rescues": "Rescues",
+    "rescued": "Times rescued",
+    "outs": "Times out",
+}
+_KEEPERS: dict[type, Callable[[State, Any], State]] = {}
+
+
+def evolve(state: State, event: Event) -> State:
+    return _KEEPERS[type(event)](state, event)
+
+
+def _on(*kinds: type) -> Callable[[Keeper], Keeper]:
+    def register(keeper: Keeper) -> Keeper:
+        _KEEPERS.update(dict.fromkeys(kinds, keeper))
+        return keeper
+
+    return register
+
+
+def _put(pair: tuple[T, T], index: int, value: T) -> tuple[T, T]:
+    return (pair[0], value) if index else (value, pair[1])
+
+
+def _counted(state: State, credits: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
+    counts = dict(state.counts)
+    for credit in credits:
+        counts[credit] = counts.get(credit, 0) + 1
+    return counts
+
+
+def _less(players: Ids, gone: Ids) -> Ids:
+    return tuple([each for each in players if each not in gone])
+
+
+def _without(state: State, players: Ids) -> tuple[Side, Side]:
+    index = state.side_of(players[0])
+    side = state.sides[index]
+    side = side._replace(
+        playing=_less(side.playing, players),
+        fyrd=_less(side.fyrd, players),
+        heroes=_less(side.heroes, players),
+    )
+    return _put(state.sides, index, side)
+
+
+def _back(state: State, player: str, fyrd: bool = False, hero: bool = False) -> State:
+    index = state.side_of(player)
+    side = state.sides[index]
+
+    def joined(order: Ids, standing: Ids, joins: bool) -> Ids:
+        return tuple(each for each in order if each in standing or each == player) if joins else standing
+
+    side = side._replace(
+        playing=joined(side.roster, side.playing, True),
+        fyrd=joined(side.picked[0], side.fyrd, fyrd),
+        heroes=joined(side.picked[1], side.heroes, hero),
+    )
+    out = {each: how for each, how in state.out.items() if each != player}
+    return state._replace(sides=_put(state.sides, index, side), out=out)
+
+
+def _raid(state: State) -> Raid:
+    assert state.raid
+    return state.raid
+
+
+@_on(e.Opened, e.Breathed, e.Ruled, e.Judged)
+def _told(state: State, event: Event) -> State:
+    return state
+
+
+@_on(e.SeasonBegan)
+def _season_began(state: State, event: e.SeasonBegan) -> State:
+    def fresh(side: Side) -> Side:
+        if event.calls:
+            return Side(side.id, side.roster, side.playing, allowed=event.raids, points=side.points)
+        return side._replace(
+            mustered=(side.fyrd, side.heroes), raids=0, allowed=event.raids, gone=(), evaluation=None
+        )
+
+    raiding = state.team_index(event.raiders)
+    return state._replace(
+        season=event.season,
+        raiding=raiding,
+        opener=raiding,
+        calls=event.calls,
+        sides=(fresh(state.sides[0]), fresh(state.sides[1])),
+        worked=frozenset(),
+        tired=state.worked,
+    )
+
+
+@_on(e.TurnPassed)
+def _turn_passed(state: State, event: e.TurnPassed) -> State:
+    return state._replace(raiding=state.team_index(event.raiders))
+
+
+@_on(e.LinedUp)
+def _lined_up(state: State, event: e.LinedUp) -> State:
+    index, named = state.team_index(event.team), (event.fyrd, event.heroes)
+    side = state.sides[index]._replace(
+        fyrd=event.fyrd, heroes=event.heroes, picked=named, mustered=named, support=event.support
+    )
+    return state._replace(sides=_put(state.sides, index, side), calls=state.calls[1:])
+
+
+@_on(e.Tired)
+def _tired(state: State, event: e.Tired) -> State:
+    sheets = state.sheets
+    hurt = {t.player: with_hurts(sheets[t.player], sheets[t.player].hurts + 1) for t in event.tests if t.hurt}
+    return state._replace(sheets={**sheets, **hurt}) if hurt else state
+
+
+@_on(e.HurtsSet)
+def _hurts_set(state: State, event: e.HurtsSet) -> State:
+    sheet = with_hurts(state.sheets[event.player], event.hurts)
+    return state._replace(sheets={**state.sheets, event.player: sheet})
+
+
+@_on(e.Evaluated)
+def _evaluated(state: State, event: e.Evaluated) -> State:
+    index = state.team_index(event.team)
+    side = state.sides[index]._replace(evaluation=event.boost.effect)
+    return state._replace(sides=_put(state.sides, index, side))
+
+
+@_on(e.SteppedIn)
+def _stepped_in(state: State, event: e.SteppedIn) -> State:
+    raider, fyrd = event.stances
+    attack, defence = [raider.attack.total, fyrd.attack.total], [raider.defence.total, fyrd.defence.total]
+    mundane = False
+    for boost in event.boosts:
+        if boost.aids != "defence":
+            attack[boost.party] += boost.effect
+        if boost.aids != "attack":
+            defence[boost.party] += boost.effect
+        mundane = mundane or boost.party == RAIDER
+    parties = Party(attack[0], defence[0], event.breath, 0, mundane), Party(attack[1], defence[1])
+    return state._replace(raid=Raid(event.raider, event.stances, parties))
+
+
+@_on(e.SquaredUp)
+def _squared_up(state: State, event: e.SquaredUp) -> State:
+    return state._replace(raid=_raid(state)._replace(starting=event.points, points=event.points))
+
+
+def _aided(party: Party, aids: str, amount: int) -> Party:
+    return party._replace(**{aids: getattr(party, aids) + amount})
+
+
+def _acted(raid: Raid) -> Raid:
+    return raid._replace(turn=1 - raid.turn, actions=raid.actions + (raid.turn == RAIDER))
+
+
+@_on(e.Augmented)
+def _augmented(state: State, event: e.Augmented) -> State:
+    raid, boost = _raid(state), event.boost
+    party = _aided(raid.parties[boost.party], boost.aids, boost.effect)
+    if event.kind == "magic":
+        party = party._replace(magic=(*party.magic, boost.ability.casefold()))
+    else:
+        party = party._replace(mundane=True)
+    return state._replace(raid=_acted(raid._replace(parties=_put(raid.parties, boost.party, party))))
+
+
+@_on(e.Modified)
+def _modified(state: State, event: e.Modified) -> State:
+    raid = _raid(state)
+    party = _aided(raid.parties[event.party], event.aids, event.amount)
+    raid = raid._replace(parties=_put(raid.parties, event.party, party))
+    return state._replace(raid=_acted(raid) if event.action else raid)
+
+
+@_on(e.Waited)
+def _waited(state: State, event: e.Waited) -> State:
+    return state._replace(raid=_acted(_raid(state)))
+
+
+@_on(e.Attacked)
+def _attacked(state: State, event: e.Attacked) -> State:
+    raid = _raid(state)
+    if event.party == FYRD:
+        return state._replace(raid=raid._replace(roll=event))
+    struck = raid.struck or event.strike
+    return state._replace(
+        raid=raid._replace(roll=event, actions=raid.actions + 1, touched=True, struck=struck)
+    )
+
+
+@_on(e.PointOffered)
+def _point_offered(state: State, event: e.PointOffered) -> State:
+    return state._replace(raid=_raid(state)._replace(asked=event.party))
+
+
+@_on(e.PointSpent)
+def _point_spent(state: State, event: e.PointSpent) -> State:
+    raid, sheet = _raid(state), state.sheets[event.player]
+    assert raid.roll
+    roll = replace(raid.roll, contest=event.contest)
+    return state._replace(
+        raid=raid._replace(roll=roll, asked=None, spent=(*raid.spent, event.party), kept=()),
+        sheets={**state.sheets, event.player: sheet._replace(hero_points=sheet.hero_points - 1)},
+    )
+
+
+@_on(e.PointKept)
+def _point_kept(state: State, event: e.PointKept) -> State:
+    raid = _raid(state)
+    return state._replace(raid=raid._replace(asked=None, kept=(*raid.kept, event.party)))
+
+
+@_on(e.Exchanged)
+def _exchanged(state: State, event: e.Exchanged) -> State:
+    raid = _raid(state)._replace(points=event.points, turn=event.turn, roll=None, spent=(), kept=())
+    return state._replace(raid=raid)
+
+
+@_on(e.LineBroke)
+def _line_broke(state: State, event: e.LineBroke) -> State:
+    return state._replace(raid=state.raid and state.raid._replace(actions=0))
+
+
+@_on(e.Retaken)
+def _retaken(state: State, event: e.Retaken) -> State:
+    return state._replace(raid=None)
+
+
+@_on(e.RaidEnded)
+def _raid_ended(state: State, event: e.RaidEnded) -> State:
+    raider, side = event.raider, state.raiders
+    credits = [(raider, "raids")]
+    if event.struck:
+        credits += [(raider, "successful_raids"), *[(raider, "strikes")] * len(event.struck)]
+        if event.ending == "line_broke":
+            credits += [(raider, "sheep_stolen")] * len(_less(event.struck, event.grabbed))
+    if event.catchers:
+        credits += [(raider, "caught"), *[(each, "captures") for each in event.catchers]]
+    if event.lead:
+        credits.append((event.lead, "lead_catches"))
+    gone = (raider,) if raider in side.gone else (*side.gone, raider)
+    return state._replace(
+        sides=_put(state.sides, state.raiding, side._replace(raids=side.raids + 1, gone=gone)),
+        raid=None,
+        counts=_counted(state, credits),
+        worked=state.worked.union(state.defenders.fyrd, (raider,)),
+        last_raid=event,
+        raids_played=state.raids_played + 1,
+    )
+
+
+@_on(e.Fouled)
+def _fouled(state: State, event: e.Fouled) -> State:
+    return state._replace(counts=_counted(state, [(event.by, "strikes")])) if event.by else state
+
+
+@_on(e.Eliminated)
+def _eliminated(state: State, event: e.Eliminated) -> State:
+    return state._replace(
+        sides=_without(state, event.players),
+        out={**state.out, **dict.fromkeys(event.players, event.how)},
+        counts=_counted(state, [(each, "outs") for each in event.players]),
+    )
+
+
+@_on(e.Scored)
+def _scored(state: State, event: e.Scored) -> State:
+    index = state.team_index(event.team)
+    side = state.sides[index]
+    return state._replace(sides=_put(state.sides, index, side._replace(points=side.points + event.points)))
+
+
+@_on(e.Wiped)
+def _wiped(state: State, event: e.Wiped) -> State:
+    return state._replace(rescuer=event.by) if event.rescue else state
+
+
+@_on(e.Rescued)
+def _rescued(state: State, event: e.Rescued) -> State:
+    if not event.player:
+        return state._replace(rescuer=None)
+    credits = [(event.player, "rescued"), *([(event.by, "rescues")] if event.by else [])]
+    return _back(state, event.player)._replace(rescuer=None, counts=_counted(state, credits))
+
+
+@_on(e.Returned)
+def _returned(state: State, event: e.Returned) -> State:
+    return _back(state, event.player, event.fyrd, event.hero)
+
+
+@_on(e.Departed)
+def _departed(state: State, event: e.Departed) -> State:
+    return state._replace(
+        sides=_without(state, (event.player,)),
+        out={each: how for each, how in state.out.items() if each != event.player},
+        left={**state.left, event.player: event.why},
+    )
+
+
+@_on(e.Arrived)
+def _arrived(state: State, event: e.Arrived) -> State:
+    index, new = state.team_index(event.team), (event.player.id,)
+    side = state.sides[index]
+    side = side._replace(roster=side.roster + new, playing=side.playing + new)
+    if event.hero:
+        side = side._replace(
+            heroes=side.heroes + new,
+            picked=(side.picked[0], side.picked[1] + new),
+            mustered=(side.mustered[0], side.mustered[1] + new),
+        )
+    sheets = {**state.sheets, event.player.id: sheet_of(event.player)}
+    return state._replace(sides=_put(state.sides, index, side), sheets=sheets)
+
+
+@_on(e.Substituted)
+def _substituted(state: State, event: e.Substituted) -> State:
+    """The two change places, wherever each of them stood."""
+    swap = {event.player: event.replacement, event.replacement: event.player}
+
+    def swapped(players: Ids) -> Ids:
+        return tuple(swap.get(each, each) for each in players)
+
+    index = state.side_of(event.player)
+    side = state.sides[index]
+    side = side._replace(
+        fyrd=swapped(side.fyrd),
+        heroes=swapped(side.heroes),
+        picked=(swapped(side.picked[0]), swapped(side.picked[1])),
+        mustered=(swapped(side.mustered[0]), swapped(side.mustered[1])),
+    )
+    return state._replace(sides=_put(state.sides, index, side))
+
+
+@_on(e.RaidsSet)
+def _raids_set(state: State, event: e.RaidsSet) -> State:
+    index = state.team_index(event.team)
+    side = state.sides[index]._replace(raids=event.made, allowed=event.allowed)
+    return state._replace(sides=_put(state.sides, index, side))
+
+
+@_on(e.Ended)
+def _ended(state: State, event: e.Ended) -> State:
+    return state._replace(result=event, raid=None, rescuer=None, calls=())

@@ -1,0 +1,204 @@
+"""Raids with dice: stepping in, breath, augments and attacks, in the Short and the Long Game."""
+
+from rulebook.battles import commands as c
+from rulebook.battles import events as e
+from rulebook.battles.court import require_raider
+from rulebook.battles.events import FYRD, RAIDER, Boost, Rated
+from rulebook.battles.results import settle
+from rulebook.battles.state import Move, Raid, State, require
+from rulebook.battles.stored import check_number
+from rulebook.battles.strength import (
+    Free,
+    Source,
+    aims,
+    all_sources,
+    augments_itself,
+    in_unison,
+    is_used,
+    members,
+    open_augments,
+    opening,
+    rated,
+)
+from rulebook.herowars.augments import EDGE_PER_SIZE, EFFECTS, check_size, flat_bonus, resistance
+from rulebook.herowars.contests import DEFEATS, roll_contest
+from rulebook.herowars.extended import highest_bid, starting_points
+from rulebook.words import Refused, mention
+
+
+def roll_free(move: Move, free: Free) -> Boost:
+    party, by, ability, aids, rating, size = free
+    if move.state.house.free_augments == "flat":
+        return Boost(party, by, ability, aids, flat_bonus(rating), flat_bonus(rating))
+    rolled = roll_contest(
+        move.dice, rating, resistance(size), f"{mention(by)}'s {ability}, then the resistance"
+    )
+    return Boost(party, by, ability, aids, size, EFFECTS[rolled.outcome] * size, rolled)
+
+
+def may_evaluate(state: State) -> bool:
+    return state.raiders.evaluation is None and not state.raiders.gone
+
+
+def evaluate(move: Move, command: c.Evaluate) -> None:
+    state = move.state
+    require(state, command.player, state.raiders.playing, "is not one of the raiders")
+    if not may_evaluate(state):
+        raise Refused("Evaluate Foes is rolled once a season, before the team's first raid.")
+    check_size(command.size)
+    sheet = state.sheets[command.player]
+    free = Free(RAIDER, sheet.id, sheet.names.evaluate, "both", sheet.evaluate, command.size)
+    move.emit(e.Evaluated(state.raiders.id, roll_free(move, free)))
+
+
+def step_in(move: Move, command: c.StepIn) -> None:
+    state = move.state
+    require_raider(state, command.raider)
+    stances, free = opening(state, command)
+    boosts = tuple([roll_free(move, each) for each in free])
+    move.emit(e.SteppedIn(command.raider, stances, state.sheets[command.raider].breath, boosts))
+    if state.house.mode == "long":
+        raider, fyrd = under_way(move.state).parties
+        move.emit(e.SquaredUp((starting_points(raider.attack), starting_points(fyrd.defence))))
+
+
+def under_way(state: State) -> Raid:
+    assert state.raid
+    return state.raid
+
+
+def breath_resistance(raid: Raid) -> int:
+    return 5 * (raid.actions + 1)
+
+
+def needs_breath(state: State, raid: Raid, attacking: bool) -> bool:
+    return raid.turn == RAIDER and (not attacking or state.house.breath == "every_action")
+
+
+def breathe(move: Move, raid: Raid, attacking: bool) -> bool:
+    """Whether the action goes ahead. A raider who loses his breath ends the raid instead."""
+    if not needs_breath(move.state, raid, attacking):
+        return True
+    purpose = f"{mention(raid.raider)}'s breath, then the resistance"
+    rolled = roll_contest(move.dice, raid.parties[RAIDER].breath, breath_resistance(raid), purpose)
+    held = rolled.outcome not in DEFEATS
+    move.emit(e.Breathed(raid.raider, rolled, held))
+    if not held:
+        move.emit(e.RaidEnded(raid.raider, "breathless"))
+    return held
+
+
+def must_strike(state: State, raid: Raid) -> bool:
+    """The fyrd has no action points left, but the raider has yet to make his strike."""
+    return state.house.mode == "long" and raid.points[FYRD] <= 0
+
+
+def may_attack(state: State, raid: Raid) -> bool:
+    return raid.turn == RAIDER or raid.touched or not state.house.cattle
+
+
+def require_free_hand(state: State, raid: Raid) -> None:
+    if must_strike(state, raid):
+        raise Refused(
+            f"The fyrd is spent: {mention(raid.raider)} must now strike with Wrestling or Close Combat."
+        )
+
+
+def require_aim(state: State, party: int, aids: c.Aim) -> None:
+    if aids not in aims(state, party):
+        raise Refused(
+            "Only the raider holds his breath." if aids == "breath" else "Only the Long Game has edges."
+        )
+
+
+def source_of(state: State, raid: Raid, command: c.Augment) -> Source:
+    for source in all_sources(state, raid):
+        if source.by == command.by and source.ability.casefold() == command.ability.casefold():
+            return source
+    if command.by:
+        raise Refused("That is neither an ability of a standing fyrdman nor a flaw of an opponent.")
+    if raid.turn == FYRD:
+        raise Refused("The fyrd cannot use that together. Magic in unison must be on every member's sheet.")
+    raise Refused(f"That ability is not on the sheet of {mention(raid.raider)}.")
+
+
+def augment(move: Move, command: c.Augment) -> None:
+    state, raid = move.state, under_way(move.state)
+    require_free_hand(state, raid)
+    require_aim(state, raid.turn, command.aids)
+    check_size(command.size)
+    source = source_of(state, raid, command)
+    if is_used(raid, source):
+        magic = source.kind == "magic"
+        raise Refused(
+            f"{source.ability} has been used in this raid."
+            if magic
+            else "A raid allows each side one mundane augment."
+        )
+    if augments_itself(state, raid, source, command.aids):
+        raise Refused(f"{source.ability} cannot augment itself.")
+    if not breathe(move, raid, attacking=False):
+        return
+    by = source.by or (raid.raider if raid.turn == RAIDER else "")
+    purpose = f"{mention(by) if by else 'The fyrd'}'s {source.ability}, then the resistance"
+    rolled = roll_contest(move.dice, source.rating, resistance(command.size, source.penalty), purpose)
+    effect = EFFECTS[rolled.outcome] * command.size * (EDGE_PER_SIZE if command.aids == "edge" else 1)
+    boost = Boost(raid.turn, by, source.ability, command.aids, command.size, effect, rolled)
+    move.emit(e.Augmented(boost, source.kind))
+    skip_idle_fyrd(move)
+
+
+def skip_idle_fyrd(move: Move) -> None:
+    raid = under_way(move.state)
+    if not may_attack(move.state, raid) and not open_augments(move.state, raid):
+        move.emit(e.Waited())
+
+
+def wait(move: Move, command: c.Wait) -> None:
+    if may_attack(move.state, under_way(move.state)):
+        raise Refused("Only a fyrd that may not attack yet can wait. Attack or augment.")
+    move.emit(e.Waited())
+
+
+def most_bid(raid: Raid) -> int:
+    return highest_bid(raid.starting[raid.turn], raid.points[raid.turn])
+
+
+def _with_augments(opened: Rated, total: int) -> Rated:
+    return rated(opened.ability, opened.base, opened.hurts, opened.numbers, opened.foes, total - opened.total)
+
+
+def matchup(state: State, raid: Raid, ability: str = "") -> tuple[Rated, Rated, bool]:
+    """The attacker's and the defender's ratings, and whether this is Wrestling or Close Combat."""
+    actor, other = raid.turn, 1 - raid.turn
+    mine = _with_augments(raid.stances[actor].attack, raid.parties[actor].attack)
+    theirs = _with_augments(raid.stances[other].defence, raid.parties[other].defence)
+    if not ability or ability.casefold() == mine.ability.casefold():
+        return mine, theirs, True
+    for source in in_unison(state, members(state, raid, actor)):
+        if source.ability.casefold() == ability.casefold():
+            used = Rated(source.ability, source.rating, 0, mine.numbers, mine.foes, mine.augments)
+            return used, theirs, source.role == "strike"
+    raise Refused("That ability is not on the attacker's sheet.")
+
+
+def attack(move: Move, command: c.Attack) -> None:
+    state, raid = move.state, under_way(move.state)
+    if not may_attack(state, raid):
+        raise Refused("The fyrd may not attack before the raider has touched cattle.")
+    mine, theirs, strike = matchup(state, raid, command.ability)
+    if state.house.mode == "long":
+        check_number(command.bid, "The bid", 1, most_bid(raid))
+        if not strike:
+            require_free_hand(state, raid)
+    elif command.bid or not strike:
+        raise Refused("A Short Game attack takes no bid, and uses Wrestling or Close Combat.")
+    if not breathe(move, raid, attacking=True):
+        return
+    raider = mention(raid.raider)
+    purpose = (
+        f"The fyrd's attack, then {raider}'s defence" if raid.turn else f"{raider}'s attack, then the defence"
+    )
+    rolled = roll_contest(move.dice, mine.total, theirs.total, purpose)
+    move.emit(e.Attacked(raid.turn, raid.raider, (mine, theirs), rolled, command.bid, strike))
+    settle(move)

@@ -1,0 +1,131 @@
+"""What a character sheet comes to in play: the best rating for each role."""
+
+from typing import NamedTuple
+
+from rulebook.battles.setup import Ability, Kind, Player, Role
+from rulebook.herowars.ratings import UNLISTED
+
+KINDS: dict[Kind, str] = {"mundane": "Mundane", "magic": "Magic", "flaw": "Flaw"}
+ROLES: dict[Role, str] = {
+    "strike": "Strike, capture, defend",
+    "dodge": "Defend",
+    "breath": "Breath",
+    "devotee": "Breath at −5",
+    "initiate": "Breath at −10",
+    "stamina": "Stamina",
+    "evaluate": "Evaluate foes",
+    "step": "Step in",
+    "augment": "Augment",
+    "wind": "Augment breath",
+    "none": "No part in a match",
+}
+#: The usual abilities, ready to pick.
+USUAL: dict[str, tuple[Kind, Role]] = {
+    "Wrestling": ("mundane", "strike"),
+    "Close Combat (Unarmed)": ("mundane", "strike"),
+    "Dodge": ("mundane", "dodge"),
+    "Breath Control": ("mundane", "breath"),
+    "Talk While Fighting": ("mundane", "breath"),
+    "Talk for Hours": ("mundane", "breath"),
+    "Wind": ("magic", "breath"),
+    "Air": ("magic", "breath"),
+    "Devotee": ("mundane", "devotee"),
+    "Initiate": ("mundane", "initiate"),
+    "Long-winded": ("mundane", "stamina"),
+    "Enduring": ("mundane", "stamina"),
+    "Stamina": ("mundane", "stamina"),
+    "Evaluate Foes": ("mundane", "evaluate"),
+    "Agility": ("mundane", "step"),
+    "Running": ("mundane", "step"),
+    "Strong": ("mundane", "augment"),
+    "Movement": ("magic", "augment"),
+    "Flight": ("magic", "augment"),
+    "Bear Hug": ("magic", "augment"),
+    "Healing": ("magic", "wind"),
+    "Slow-Witted": ("flaw", "augment"),
+    "Boasting": ("mundane", "none"),
+}
+_USUAL_NAMES = {name.casefold(): name for name in USUAL} | {"close combat": "Close Combat (Unarmed)"}
+_BREATH_PENALTY: dict[Role, int] = {"devotee": 5, "initiate": 10}
+
+
+class Names(NamedTuple):
+    strike: str
+    defence: str
+    breath: str
+    stamina: str
+    evaluate: str
+
+
+class Sheet(NamedTuple):
+    """The numbers have Hurts taken off already; the ratings in `abilities` and `steps` do not."""
+
+    id: str
+    abilities: tuple[Ability, ...]
+    #: What he may step in with, best first.
+    steps: tuple[Ability, ...]
+    names: Names
+    strike: int
+    dodge: int
+    defence: int
+    breath: int
+    stamina: int
+    evaluate: int
+    hero_points: int
+    hurts: int = 0
+
+
+def usual_ability(name: str, rating: int) -> Ability:
+    """With the kind and role that go with this name; an unknown name is a mundane augment."""
+    kind, role = USUAL.get(_USUAL_NAMES.get(name.casefold(), ""), ("mundane", "augment"))
+    return Ability(name, rating, kind, role)
+
+
+def sheet_of(player: Player) -> Sheet:
+    abilities = tuple(each for each in player.abilities if each.role != "none")
+    ranked = sorted((each for each in abilities if each.kind != "flaw"), key=lambda each: -each.rating)
+    # Magic works only inside a raid.
+    mundane = [each for each in ranked if each.kind == "mundane"]
+    strike = _best(ranked, "strike", "Wrestling")
+    dodge = _best(ranked, "dodge", "Dodge")
+    defence = dodge if dodge.rating > strike.rating and dodge in ranked else strike
+    worship = [
+        Ability(f"{each.name} −{_BREATH_PENALTY[each.role]}", each.rating - _BREATH_PENALTY[each.role])
+        for each in ranked
+        if each.role in _BREATH_PENALTY
+    ]
+    breath = max([_best(ranked, "breath", "Breath Control"), *worship], key=lambda each: each.rating)
+    stamina = _best(mundane, "stamina", "Stamina")
+    evaluate = _best(mundane, "evaluate", "Evaluate Foes")
+    steps = tuple(each for each in mundane if each.role == "step") or (_best([], "step", "Agility"),)
+    return Sheet(
+        player.id,
+        abilities,
+        steps,
+        Names(strike.name, defence.name, breath.name, stamina.name, evaluate.name),
+        strike.rating,
+        dodge.rating,
+        defence.rating,
+        breath.rating,
+        stamina.rating,
+        evaluate.rating,
+        player.hero_points,
+    )
+
+
+def with_hurts(sheet: Sheet, hurts: int) -> Sheet:
+    """Each Hurt is −1 to every rating."""
+    more = hurts - sheet.hurts
+    return sheet._replace(
+        hurts=hurts,
+        strike=sheet.strike - more,
+        dodge=sheet.dodge - more,
+        defence=sheet.defence - more,
+        breath=sheet.breath - more,
+        stamina=sheet.stamina - more,
+        evaluate=sheet.evaluate - more,
+    )
+
+
+def _best(ranked: list[Ability], role: Role, unlisted: str) -> Ability:
+    return next((each for each in ranked if each.role == role), Ability(unlisted, UNLISTED, role=role))
