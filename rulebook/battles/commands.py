@@ -60,7 +60,7 @@ class StepIn(Stored):
 
 @dataclass(frozen=True, slots=True)
 class Attack(Stored):
-    """By whoever has the turn. The Long Game takes a bid, and any fitting ability in place of the usual one."""
+    """By whoever has the turn. The Long Game takes a bid, and any fitting ability."""
 
     bid: int = 0
     ability: str = ""
