@@ -20,7 +20,7 @@ from rulebook.battles.setup import Player, Setup, Team
 from rulebook.battles.state import Raid, State, begin
 from rulebook.battles.strength import Free, opening
 from rulebook.dice import RecordedDice
-from rulebook.herowars.augments import augment_odds, flat_bonus, resistance
+from rulebook.herowars.augments import EFFECTS, augment_odds, flat_bonus, resistance
 from rulebook.herowars.contests import DEFEATS, PAIRS, Outcome, distinct_contests, outcome_counts
 from rulebook.words import Refused
 
@@ -177,17 +177,25 @@ class _Tree:
         if needs_breath(state, raid, attacking):
             rolls = distinct_contests(raid.parties[RAIDER].breath, breath_resistance(raid))
             breath = next(each.faces for each, _ in rolls if each.outcome not in DEFEATS)
-        if isinstance(command, c.Augment):
-            source = source_of(state, raid, command)
-            ratings = source.rating, resistance(command.size, source.penalty)
-        else:
-            ratings = raid.parties[raid.turn].attack, raid.parties[1 - raid.turn].defence
-        for contest, count in distinct_contests(*ratings):
+        for faces, count in _ways(state, raid, command):
             # Dice left to the system are the next season's stamina tests, which have no bearing here.
-            after = decide(state, command, RecordedDice(breath + contest.faces, roll_rest=True)).state
+            after = decide(state, command, RecordedDice(breath + faces, roll_rest=True)).state
             for fate, chance in self.played_out(after).items():
                 odds[fate] += held * chance * Fraction(count, PAIRS)
         return odds
+
+
+def _ways(state: State, raid: Raid, command: c.Command) -> list[tuple[tuple[int, int], int]]:
+    """Faces that stand for each thing that this action's contest can do, and how many pairs do the same."""
+    if not isinstance(command, c.Augment):
+        rolls = distinct_contests(raid.parties[raid.turn].attack, raid.parties[1 - raid.turn].defence)
+        return [(each.faces, count) for each, count in rolls]
+    source = source_of(state, raid, command)
+    ways: dict[int, tuple[tuple[int, int], int]] = {}
+    for each, count in distinct_contests(source.rating, resistance(command.size, source.penalty)):
+        effect = EFFECTS[each.outcome]
+        ways[effect] = each.faces, count + (ways[effect][1] if effect in ways else 0)
+    return list(ways.values())
 
 
 def short_raid_odds(

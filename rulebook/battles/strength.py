@@ -120,9 +120,13 @@ def members(state: State, raid: Raid, party: int) -> Ids:
     return state.defenders.fyrd if party == FYRD else (raid.raider,)
 
 
-def in_unison(state: State, players: Ids) -> list[Source]:
+def in_unison(state: State, players: Ids) -> tuple[Source, ...]:
     """Each ability at its lowest rating among these players. Magic needs all of them to know it."""
-    sheets = [state.sheets[each] for each in players]
+    return _in_unison(tuple([state.sheets[each] for each in players]))
+
+
+@lru_cache(maxsize=256)
+def _in_unison(sheets: tuple[Sheet, ...]) -> tuple[Source, ...]:
     known = [{a.name.casefold(): a for a in sheet.abilities if a.kind != "flaw"} for sheet in sheets]
     found = []
     for name, ability in {name: each for own in reversed(known) for name, each in own.items()}.items():
@@ -132,28 +136,25 @@ def in_unison(state: State, players: Ids) -> list[Source]:
                 for own, sheet in zip(known, sheets, strict=True)
             )
             found.append(Source(ability.name, "", ability.kind, ability.role, rating))
-    return found
+    return tuple(found)
 
 
-def all_sources(state: State, raid: Raid) -> list[Source]:
+def all_sources(state: State, raid: Raid) -> tuple[Source, ...]:
     """What the party whose turn it is could augment with, used or not."""
-    own, sheets = members(state, raid, raid.turn), state.sheets
-    found = in_unison(state, own)
-    if len(own) > 1:
-        penalty = SOLO_PENALTY * (len(own) - 1)
-        found += [
-            Source(a.name, each, a.kind, a.role, a.rating - sheets[each].hurts, penalty)
-            for each in own
-            for a in sheets[each].abilities
-            if a.kind != "flaw"
-        ]
     foes = (raid.raider,) if raid.turn == FYRD else dict.fromkeys(state.defenders.fyrd + state.targets)
-    return found + [
-        Source(a.name, each, a.kind, a.role, a.rating - sheets[each].hurts)
-        for each in foes
-        for a in sheets[each].abilities
-        if a.kind == "flaw"
-    ]
+    sheet = state.sheets.__getitem__
+    return _sources(tuple(map(sheet, members(state, raid, raid.turn))), tuple(map(sheet, foes)))
+
+
+@lru_cache(maxsize=256)
+def _sources(own: tuple[Sheet, ...], foes: tuple[Sheet, ...]) -> tuple[Source, ...]:
+    penalty = SOLO_PENALTY * (len(own) - 1)
+    alone = [(sheet, a, penalty) for sheet in own for a in sheet.abilities if penalty and a.kind != "flaw"]
+    flaws = [(sheet, a, 0) for sheet in foes for a in sheet.abilities if a.kind == "flaw"]
+    return _in_unison(own) + tuple(
+        Source(a.name, sheet.id, a.kind, a.role, a.rating - sheet.hurts, harder)
+        for sheet, a, harder in alone + flaws
+    )
 
 
 def is_used(raid: Raid, source: Source) -> bool:

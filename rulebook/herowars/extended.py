@@ -90,10 +90,10 @@ def stake_counts(actor: int, defender: int) -> tuple[tuple[Stakes, int], ...]:
 def best_bid(ratings: Points, points: Points, most: int, edge: int, worth: tuple[float, ...]) -> int:
     """The bid with the best expected result, given what each of `OUTCOMES` is worth to the actor.
 
-    A contest that goes on is valued by each side's share of the points, at half the worth of a minor result.
+    A contest that goes on counts as a quarter of a minor result, weighted by the shares of the points.
     """
     value = dict(zip(OUTCOMES, worth, strict=True))
-    won, lost = value["minor_victory"] / 2, value["minor_defeat"] / 2
+    won, lost = value["minor_victory"] / 4, value["minor_defeat"] / 4
     counts = stake_counts(*ratings)
 
     def expected(bid: int) -> float:

@@ -84,4 +84,5 @@ def test_the_cattles_defence_gives_the_points_and_an_attack_frees_the_fyrd():
 
 def test_the_fyrd_bids_enough_to_capture():
     game = stepped_in().play(c.Attack(11), BREATH, t.LOSES_MARGINAL)
+    game.play(c.Modify("B", "attack", 25, "Bear magic"))
     assert game.play(RULES.policy(game.state), MINOR).out == "A1"
