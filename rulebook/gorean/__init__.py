@@ -1,0 +1,1 @@
+"""Gorean combat: infantry, missiles, cavalry, tarns and the new tarnsman's trial."""

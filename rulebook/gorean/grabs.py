@@ -1,0 +1,88 @@
+"""A tarn's grip: rescue from the ground, and capture, which never happens without consent."""
+
+from rulebook.dice import RecordedDice
+from rulebook.gorean import events as e
+from rulebook.gorean.commands import Capture, NameCapture, Rescue
+from rulebook.gorean.effects import disengage, not_a_foe, passes, release, remove
+from rulebook.gorean.evolve import evolve
+from rulebook.gorean.state import Fight, Fighter, Play
+from rulebook.gorean.tarns import can_grab
+from rulebook.words import Refused, mention
+
+
+def _cannot_grab(tarnsman: Fighter, target: Fighter) -> str | None:
+    if tarnsman.passenger:
+        return "A tarn carries only one passenger."
+    if not can_grab(tarnsman):
+        return "Only a tarnsman in flight on a war tarn can grab."
+    if target.place.sky or not target.on_foot:
+        return "A tarn can grab only someone who is on foot on the ground."
+    return None
+
+
+def cannot_rescue(fight: Fight, tarnsman: Fighter, order: Rescue) -> str | None:
+    target = fight.fighter(order.target)
+    if target.side != tarnsman.side or target.status not in ("fighting", "bound", "out"):
+        return f"{mention(target.id)} is not a comrade on the field."
+    return _cannot_grab(tarnsman, target)
+
+
+def rescue(play: Play, tarnsman: Fighter, order: Rescue) -> None:
+    if passes(play, tarnsman, "rescue", order.target):
+        disengage(play, order.target)
+        play.emit(e.Lifted(tarnsman.id, order.target))
+
+
+def _cannot_seize(tarnsman: Fighter, target: Fighter) -> str | None:
+    bound_enemy = target.status == "bound" and target.side != tarnsman.side
+    return (None if bound_enemy else not_a_foe(tarnsman, target)) or _cannot_grab(tarnsman, target)
+
+
+def cannot_name_capture(fight: Fight, tarnsman: Fighter, order: NameCapture) -> str | None:
+    target = fight.fighter(order.target)
+    if target.consents_to == tarnsman.id:
+        return f"{mention(target.id)} has been named already, and has said yes."
+    return _cannot_seize(tarnsman, target)
+
+
+def name_capture(play: Play, tarnsman: Fighter, order: NameCapture) -> None:
+    play.emit(e.Asked("consent", order.target, tarnsman.id))
+
+
+def cannot_capture(fight: Fight, tarnsman: Fighter, order: Capture) -> str | None:
+    target = fight.fighter(order.target)
+    if target.consents_to != tarnsman.id:
+        return f"There is no capture roll without consent. Name {mention(target.id)}, and wait for a yes."
+    return _cannot_seize(tarnsman, target)
+
+
+def capture(play: Play, tarnsman: Fighter, order: Capture) -> None:
+    if passes(play, tarnsman, "capture", order.target):
+        remove(play, order.target, "captive", tarnsman.id)
+        play.emit(e.Lifted(tarnsman.id, order.target))
+    else:
+        play.emit(e.ConsentEnded(order.target, "used"))
+
+
+def take_back_consent(play: Play, fighter: Fighter) -> None:
+    if not fighter.consents_to:
+        raise Refused(f"{mention(fighter.id)} has given no consent to take back.")
+    play.emit(e.ConsentEnded(fighter.id, "taken_back"))
+    if fighter.status == "captive":
+        release(play, fighter.id)
+
+
+def after_undo(undone: Fight, restored: Fight) -> list[e.Event]:
+    """Consent that was used or taken back stays gone: a captive goes free, and a target is asked again."""
+    play = Play(restored, evolve, RecordedDice())
+    for fighter in restored.fighters.values():
+        later = undone.fighters.get(fighter.id, fighter)
+        used = later.status == "captive" and fighter.status != "captive"
+        if not fighter.consents_to or (later.consents_to == fighter.consents_to and not used):
+            continue
+        play.emit(e.ConsentEnded(fighter.id, "undo"))
+        if fighter.status == "captive":
+            release(play, fighter.id)
+        elif restored.turn == fighter.consents_to and not restored.questions:
+            play.emit(e.Asked("consent", fighter.id, fighter.consents_to))
+    return play.events

@@ -1,0 +1,110 @@
+"""Refuses a set-up, or a late arrival, that the rules could not play."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
+from rulebook.gorean.odds import MOST_HIT_POINTS
+from rulebook.gorean.setup import BREEDS, Beast, Combatant, FightSetup, Place
+from rulebook.gorean.state import CRIPPLING_DAMAGE
+from rulebook.house import check_house_rules
+from rulebook.words import Refused, mention
+
+MOST_FIGHTERS, MOST_PLACES, MOST_AMMUNITION = 400, 20, 999
+MOST_HEIGHT, MOST_FEET = 1000, 30_000
+
+
+def check_number(what: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise Refused(f"{what} must be from {least} to {most}.")
+
+
+def check_text(what: str, text: str, most: int, required: bool = True) -> None:
+    if required and not text.strip():
+        raise Refused(f"{what} is missing.")
+    if len(text) > most or not "".join(text.split()).isprintable():
+        raise Refused(f"{what} must be plain text of at most {most} characters.")
+
+
+def check_setup(setup: FightSetup) -> None:
+    check_house_rules(setup.house)
+    check_text("The host city", setup.host_city, 100, required=False)
+    check_number("The attempt at the trial", setup.trial, 0, 2)
+    check_places(setup.places)
+    _check_ids(setup.sides, ())
+    check_fighters(setup.fighters, {place.id: place for place in setup.places}, (), 0)
+    for side in (0, 1):
+        if not any(each.side == side for each in setup.fighters):
+            raise Refused(f"{mention(setup.sides[side])} has no fighters. Each side needs at least one.")
+    if setup.trial and [(each.side, each.steed) for each in setup.fighters] != [(0, None), (1, None)]:
+        raise Refused("A trial is one applicant, on foot, and one tarn.")
+
+
+def check_places(places: Sequence[Place]) -> None:
+    check_number("The number of places", len(places), 1, MOST_PLACES)
+    _check_ids([place.id for place in places], ())
+    ground = {place.id for place in places if not place.sky}
+    if not ground:
+        raise Refused("The sky needs ground below it. Add a place to land on.")
+    for place in places:
+        check_text("A place's name", place.name, 60)
+        check_number(f"The height of {place.name}", place.height, -MOST_HEIGHT, MOST_HEIGHT)
+        check_number(f"The height in feet of {place.name}", place.feet, 0, MOST_FEET)
+        if not ground.issuperset(place.reach) or (place.sky and place.reach):
+            raise Refused(f"{place.name}: only places on the ground can be within a sword's reach.")
+        if place.sky and (place.open_ground or place.barricade or place.spikes or place.on_foot_only):
+            raise Refused(f"{place.name} is sky, so it has no ground to be open, fortified or trodden.")
+
+
+def check_fighters(
+    fighters: Sequence[Combatant], places: Mapping[str, Place], taken: Collection[str], present: int
+) -> None:
+    if present + len(fighters) > MOST_FIGHTERS:
+        raise Refused(f"A fight holds at most {MOST_FIGHTERS} fighters.")
+    _check_ids([each.id for each in fighters] + [each.steed.id for each in fighters if each.steed], taken)
+    for each in fighters:
+        name = mention(each.id)
+        check_number(f"{name}'s side", each.side, 0, 1)
+        check_number(f"The sides of {name}'s caste dice", each.dice, LEAST_SIDES, MOST_SIDES)
+        check_text(f"{name}'s Home Stone", each.home_stone, 100, required=False)
+        check_text(f"{name}'s squad", each.squad, 100, required=False)
+        _check_health(each)
+        for count in (each.arrows, each.bolts, each.spears, each.bolas):
+            check_number(f"{name}'s ammunition", count or 0, 0, MOST_AMMUNITION)
+        if len({*each.trainings, *each.weapons}) < len(each.trainings) + len(each.weapons):
+            raise Refused(f"{name} has the same training or weapon twice.")
+        if each.place not in places:
+            raise Refused(f"{name} must start in one of the fight's places.")
+        _check_steed(each, places[each.place])
+
+
+def _check_steed(fighter: Combatant, place: Place) -> None:
+    name, steed = mention(fighter.id), fighter.steed
+    if place.sky and not (steed and BREEDS[steed.kind].flies):
+        raise Refused(f"{name} has no tarn, and only fliers enter {place.name}.")
+    if fighter.surprise and not (steed and steed.kind == "war_tarn" and "tarnsman" in fighter.trainings):
+        raise Refused(f"{name} cannot have surprise, which is for a tarnsman on a war tarn.")
+    if steed:
+        _check_health(steed)
+        if place.on_foot_only:
+            raise Refused(f"{name} is mounted, and no steed can stand in {place.name}.")
+        if BREEDS[steed.kind].flies and steed.damage >= CRIPPLING_DAMAGE:
+            raise Refused(f"{mention(steed.id)} is crippled. Heal the tarn, or leave it behind.")
+
+
+def _check_health(body: Combatant | Beast) -> None:
+    name = mention(body.id)
+    check_number(f"{name}'s hit points", body.hit_points, 1, MOST_HIT_POINTS)
+    if body.damage >= body.hit_points:
+        raise Refused(f"{name} has no hit points left. Heal the wounds on the sheet first.")
+    check_number(f"{name}'s damage", body.damage, 0, body.hit_points)
+
+
+def _check_ids(ids: Sequence[str], taken: Collection[str]) -> None:
+    seen = set(taken)
+    for each in ids:
+        if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", each):
+            raise Refused("An id is 1 to 64 letters, digits, dots, hyphens or underscores.")
+        if each in seen:
+            raise Refused(f"{mention(each)} is in the fight twice.")
+        seen.add(each)

@@ -1,0 +1,76 @@
+"""Who is ahead, and what each fighter has done."""
+
+from rulebook.game import Standing, Status, Tally
+from rulebook.gorean.events import Ending
+from rulebook.gorean.state import IN_THE_FIGHT, Deeds, Fight
+from rulebook.words import listed
+
+STATISTICS = {
+    "damage_dealt": "Damage dealt",
+    "damage_taken": "Damage taken",
+    "attacks": "Attacks",
+    "hits": "Hits",
+    "foes_felled": "Foes felled",
+    "unhorsings": "Unhorsings",
+    "rescues": "Rescues",
+    "captures": "Captures",
+    "duels_won": "Duels won",
+}
+_ENDINGS: dict[Ending, str] = {
+    "truce": "A truce is agreed",
+    "ruling": "Ended by the GM's ruling",
+    "abandoned": "Abandoned",
+    "accepted": "The tarn accepts its rider",
+    "retreated": "Rejected: the applicant got out of range",
+    "controlled": "Rejected: the tarn is controlled, but not won",
+    "tarn_dead": "Rejected: the tarn is dead",
+    "mauled": "Rejected: the tarn struck the applicant down",
+}
+
+
+def strengths(fight: Fight) -> tuple[float, float]:
+    """The share of each side's hit points that is still in the fight."""
+    left, whole = [0, 0], [0, 0]
+    for each in fight.fighters.values():
+        whole[each.side] += each.sheet.hit_points
+        if each.status in IN_THE_FIGHT:
+            left[each.side] += each.left
+    return left[0] / whole[0], left[1] / whole[1]
+
+
+def standing(fight: Fight) -> Standing:
+    """A side's score is the points that it has dealt."""
+    dealt = [0, 0]
+    for each in fight.fighters.values():
+        dealt[each.side] += each.deeds.damage_dealt
+    score, end = (dealt[0], dealt[1]), fight.end
+    if end is None:
+        first, second = strengths(fight)
+        lead = (first - second) / ((first + second) or 1)
+        return Standing("live", score, note=f"Round {fight.round}", lead=lead)
+    status: Status = "abandoned" if end.ending == "abandoned" else "finished"
+    lead = 0.0 if end.winner is None else 1.0 - 2 * end.winner
+    return Standing(status, score, end.winner, _ENDINGS.get(end.ending) or _defeat(fight, end.winner), lead)
+
+
+def _defeat(fight: Fight, winner: int | None) -> str:
+    if winner is None:
+        return f"Both sides out of the fight in round {fight.round}"
+    fates = sorted({each.status for each in fight.fighters.values() if each.side != winner})
+    return f"{'Opponent' if fight.duel else 'Every opponent'} {listed(fates, 'or')} in round {fight.round}"
+
+
+def tallies(fight: Fight) -> list[Tally]:
+    victor = fight.end.winner if fight.end and fight.duel else None
+    return [
+        Tally(
+            it.id, it.side, dict(zip(Deeds._fields, it.deeds, strict=True), duels_won=int(it.side == victor))
+        )
+        for it in fight.fighters.values()
+        if not (fight.setup.trial and it.side == 1)
+    ]
+
+
+def side_to_move(fight: Fight) -> int | None:
+    fighter = fight.waiting_for
+    return fighter.side if fighter else None

@@ -1,0 +1,222 @@
+"""A fight as it stands. Nothing here is stored or changed in place."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from rulebook.game import Step
+from rulebook.gorean.commands import Aim, Missile
+from rulebook.gorean.events import Asked, Checked, Event, FightEnded, Status, Struck, Temper
+from rulebook.gorean.setup import BREEDS, Beast, Combatant, FightSetup, Place
+from rulebook.words import Refused
+
+MISSILES: tuple[Missile, ...] = ("bow", "crossbow", "thrown_spear", "bola")
+#: A fighter in any other status no longer counts for his side.
+IN_THE_FIGHT = frozenset({"fighting", "falling", "escaping"})
+FRIGHTENING_DAMAGE, CRIPPLING_DAMAGE = 10, 15
+
+
+class Mount(NamedTuple):
+    sheet: Beast
+    damage: int
+    temper: Temper = "untested"
+    #: Where it stands while it has no rider.
+    place: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.sheet.id
+
+    @property
+    def flies(self) -> bool:
+        return BREEDS[self.sheet.kind].flies
+
+    @property
+    def sound(self) -> bool:
+        return self.temper not in ("crippled", "felled", "out", "dead")
+
+
+class Chase(NamedTuple):
+    quarry: str
+    pursuer: str
+    gains: int = 0
+    losses: int = 0
+
+
+class Deeds(NamedTuple):
+    attacks: int = 0
+    hits: int = 0
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    unhorsings: int = 0
+    foes_felled: int = 0
+    rescues: int = 0
+    captures: int = 0
+
+
+class Fighter(NamedTuple):
+    id: str
+    side: int
+    sheet: Combatant
+    place: Place
+    damage: int
+    #: His Home Stone is the host city.
+    home: bool
+    mount: Mount | None
+    #: What is left of each of `MISSILES`.
+    ammunition: tuple[int | None, ...]
+    status: Status = "fighting"
+    initiative: tuple[int, ...] = ()
+    foes: tuple[str, ...] = ()
+    stunned: int = 0
+    tangled: int = 0
+    spent: int = 0
+    ambush: int = 0
+    watchful: int = 0
+    surprise: int = 0
+    unhorsed: int = 0
+    extra_sides: int = 0
+    spear_set: Aim | None = None
+    gripped_by: tuple[str, ...] = ()
+    above: tuple[str, ...] = ()
+    chase: Chase | None = None
+    carrier: str = ""
+    passenger: str = ""
+    #: The tarnsman whose capture he has said yes to.
+    consents_to: str = ""
+    #: Who has already had the chance to catch him, as he falls or flies off.
+    passed_over_by: tuple[str, ...] = ()
+    goaded: int = 0
+    deeds: Deeds = Deeds()
+
+    @property
+    def left(self) -> int:
+        return max(self.sheet.hit_points - self.damage, 0)
+
+    @property
+    def flying(self) -> bool:
+        return self.place.sky and self.mount is not None
+
+    @property
+    def on_foot(self) -> bool:
+        return self.mount is None
+
+    @property
+    def present(self) -> bool:
+        """On the field, where he can strike and be struck."""
+        return self.status == "fighting" and not self.carrier and self.chase is None
+
+    @property
+    def able(self) -> bool:
+        return self.present and not self.stunned and not self.tangled
+
+    @property
+    def on_war_tarn(self) -> bool:
+        """A trained tarnsman on a war tarn."""
+        mount = self.mount
+        return mount is not None and mount.sheet.kind == "war_tarn" and "tarnsman" in self.sheet.trainings
+
+    @property
+    def has_spear(self) -> bool:
+        return "spear" in self.sheet.weapons and self.supply("thrown_spear") != 0
+
+    def supply(self, weapon: str) -> int | None:
+        """None for a weapon whose ammunition is not counted, or which needs none."""
+        return self.ammunition[MISSILES.index(weapon)] if weapon in MISSILES else None
+
+
+class Fight(NamedTuple):
+    setup: FightSetup
+    places: Mapping[str, Place]
+    #: For each place, those within a sword's reach of it, itself among them.
+    reach: Mapping[str, frozenset[str]]
+    fighters: Mapping[str, Fighter]
+    loose: Mapping[str, Mount]
+    initiative_die: int = 0
+    round: int = 0
+    order: tuple[str, ...] = ()
+    position: int = -1
+    #: Whose turn it is; nobody's while the end of a turn waits on a question.
+    turn: str = ""
+    #: The first is the one that must be answered now.
+    questions: tuple[Asked, ...] = ()
+    #: Those who are falling or escaping, until it is known what becomes of them.
+    in_doubt: tuple[str, ...] = ()
+    #: The applicant's roll, once a trial has had it.
+    approach: Checked | None = None
+    #: The latest exchange of blows, for the board.
+    blows: tuple[Struck, ...] = ()
+    end: FightEnded | None = None
+
+    @property
+    def duel(self) -> bool:
+        return len(self.fighters) == 2 and not self.setup.trial
+
+    @property
+    def waiting_for(self) -> Fighter | None:
+        """The fighter whose turn, answer or fate is awaited."""
+        if self.end:
+            return None
+        return self.fighters.get(self.questions[0].fighter if self.questions else self.turn)
+
+    def fighter(self, id: str) -> Fighter:
+        if id not in self.fighters:
+            raise Refused("No such fighter is in this fight.")
+        return self.fighters[id]
+
+    def place(self, id: str) -> Place:
+        if id not in self.places:
+            raise Refused("This fight has no such place.")
+        return self.places[id]
+
+    def enemies(self, of: Fighter) -> list[Fighter]:
+        side = of.side
+        return [each for each in self.fighters.values() if each.side != side and each.present]
+
+    def steeds(self) -> Iterator[Mount]:
+        yield from (each.mount for each in self.fighters.values() if each.mount)
+        yield from self.loose.values()
+
+    def rider_of(self, steed: str) -> Fighter | None:
+        return next((each for each in self.fighters.values() if each.mount and each.mount.id == steed), None)
+
+    def ground(self) -> Place:
+        """Where whatever leaves the sky comes down."""
+        return min((each for each in self.places.values() if not each.sky), key=lambda each: each.height)
+
+    def wounded(self, fighter: Fighter) -> bool:
+        if self.setup.house.wounded == "any":
+            return fighter.damage > 0
+        return 2 * fighter.damage >= fighter.sheet.hit_points
+
+
+Play = Step[Fight, Event]
+
+
+def enlisted(sheet: Combatant, place: Place, host_city: str) -> Fighter:
+    city = host_city.casefold().split()
+    return Fighter(
+        sheet.id,
+        sheet.side,
+        sheet,
+        place,
+        sheet.damage,
+        home=bool(city) and sheet.home_stone.casefold().split() == city,
+        mount=Mount(sheet.steed, sheet.steed.damage) if sheet.steed else None,
+        ammunition=(sheet.arrows, sheet.bolts, sheet.spears, sheet.bolas),
+        ambush=sheet.ambush,
+        watchful=sheet.watchful,
+    )
+
+
+def begin(setup: FightSetup) -> Fight:
+    places = {place.id: place for place in setup.places}
+    reach = {
+        place.id: frozenset({place.id, *place.reach, *(it.id for it in setup.places if place.id in it.reach)})
+        for place in setup.places
+    }
+    # An unknown place is refused when the fight opens, which needs a state to look at.
+    nowhere = Place("", "")
+    fighters = {
+        each.id: enlisted(each, places.get(each.place, nowhere), setup.host_city) for each in setup.fighters
+    }
+    return Fight(setup, places, reach, fighters, {})

@@ -1,0 +1,140 @@
+"""Random fights, played by random commands and rulings."""
+
+import random
+from contextlib import suppress
+from dataclasses import replace
+from functools import reduce
+from typing import get_args
+
+import pytest
+from pydantic import TypeAdapter
+
+from rulebook.dice import RecordedDice, SeededDice
+from rulebook.gorean import commands as c
+from rulebook.gorean import events as e
+from rulebook.gorean.rules import RULES, Command, Event, House, Setup
+from rulebook.gorean.samples import SCENARIOS, setups
+from rulebook.gorean.scenes import SCENES
+from rulebook.gorean.setup import BREEDS, TERMS, Arm, Beast, Combatant, Training
+from rulebook.gorean.trial import trial_setup
+from rulebook.house import house_rules
+from rulebook.simulate import play_out, simulate
+from rulebook.words import Refused
+
+COMMANDS, EVENTS = TypeAdapter(Command), TypeAdapter(list[Event])
+
+
+def any_fighter(rng, id, side, scene):
+    kind = rng.choice([None, None, None, "kaiila", "kaiila", "war_tarn", "war_tarn", rng.choice([*BREEDS])])
+    steed = kind and Beast(f"{id}-steed", kind, damage=rng.choice([0, 9, 14]), rope=rng.random() < 0.5)
+    place = scene.start_of(side, steed)
+    return Combatant(
+        id,
+        side,
+        place.id,
+        dice=rng.choice([20, 23, 23, 40]),
+        damage=rng.choice([0, 0, 15]),
+        home_stone=rng.choice(["Ar", "Cos"]),
+        trainings=tuple(rng.sample(get_args(Training), 5)),
+        weapons=tuple(rng.sample(get_args(Arm), rng.randrange(5))),
+        bolts=rng.choice([None, 1]),
+        steed=None if place.on_foot_only else steed,
+        player=rng.random() < 0.3,
+    )
+
+
+def any_setup(rng, scene):
+    house = House(
+        honour_strike=rng.random() < 0.5,
+        **{name: rng.choice([*rule.choices]) for name, _, rule in house_rules(House) if rule.choices},
+    )
+    fighters = [any_fighter(rng, f"f{s}{n}", s, scene) for s in (0, 1) for n in range(rng.choice([1, 1, 4]))]
+    if rng.random() < 0.1:
+        return trial_setup(("a", "b"), fighters[0], Beast("tarn", "war_tarn"), rng.choice([1, 2]), house)
+    return Setup(("a", "b"), scene.places, tuple(fighters), house, "Ar", rng.choice([*TERMS]))
+
+
+def any_ruling(rng, fight, scene):
+    who, steed = rng.choice([*fight.fighters]), rng.choice(["", *(it.id for it in fight.steeds())])
+    return rng.choice(
+        [
+            c.RuleDamage(rng.choice([who, steed]), rng.choice([-1, 0, 10, 15, 20]), "So"),
+            c.RuleCondition(who, rng.choice(get_args(c.RuledCondition)), rng.random() < 0.7, "So"),
+            c.RuleStatus(who, rng.choice(["fighting", "out", "dead", "fled", "yielded", "bound"]), "So"),
+            c.RulePlace(who, rng.choice([*fight.places, "moon"]), "So"),
+            c.RuleSteed(who, "So", steed),
+            c.RuleSides(who, rng.randint(-6, 6), "So"),
+            c.RuleAmmunition(who, "thrown_spear", rng.randint(-1, 2), "So"),
+            c.Arrive((any_fighter(rng, f"late{rng.randrange(3)}", rng.randrange(2), scene),)),
+        ]
+    )
+
+
+def any_option(rng, fight):
+    """Picks the kind of command first, so that rare ones are not drowned by attacks."""
+    options = [
+        it for it in RULES.options(fight) if not isinstance(it, c.Offer | c.Flee) or rng.random() < 0.05
+    ]
+    kind = rng.choice(sorted({each.type for each in options}))
+    return rng.choice([each for each in options if each.type == kind])
+
+
+def check_position(fight, everyone):
+    steeds = [each.id for each in fight.steeds()]
+    assert sorted([*fight.fighters, *steeds]) == sorted(everyone)
+    for each in fight.fighters.values():
+        assert all(each.id in fight.fighters[foe].foes for foe in each.foes)
+        assert each.status != "captive" or each.consents_to
+        assert not each.carrier or fight.fighters[each.carrier].passenger == each.id
+        assert not (each.present and each.place.sky) or (each.mount.flies and each.mount.sound)
+    assert fight.end or RULES.options(fight)
+
+
+def ids_of(fighters):
+    return [body.id for each in fighters for body in (each, each.steed) if body]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_what_is_offered_is_accepted_replay_agrees_and_no_fight_gets_stuck(seed):
+    rng, dice = random.Random(seed), SeededDice(seed)
+    scene = rng.choice([*SCENES.values()])
+    setup = any_setup(rng, scene)
+    step = RULES.open(RULES.begin(setup), dice)
+    fight, log, everyone = step.state, list(step.events), ids_of(setup.fighters)
+    for _ in range(50):
+        if fight.end:
+            break
+        for option in rng.sample(options := RULES.options(fight), min(len(options), 3)):
+            RULES.decide(fight, option, dice)
+        command = any_option(rng, fight) if rng.random() < 0.7 else RULES.policy(fight) or options[0]
+        if rng.random() < 0.15:
+            ruling, rolls = any_ruling(rng, fight, scene), RecordedDice(roll_rest=True)
+            with suppress(Refused):
+                RULES.decide(fight, ruling, rolls)
+                command = ruling
+            assert command is ruling or not rolls.rolls
+        before, step = fight, RULES.decide(fight, COMMANDS.validate_json(COMMANDS.dump_json(command)), dice)
+        # Undo replays the log without this move, so that must give every condition and timer back.
+        assert reduce(RULES.evolve, log, RULES.begin(setup)) == before
+        fight, log = step.state, log + EVENTS.validate_json(EVENTS.dump_json(step.events))
+        check_position(reduce(RULES.evolve, RULES.after_undo(fight, before), before), everyone)
+        everyone += ids_of(it.fighter for it in step.events if isinstance(it, e.Arrived))
+        check_position(fight, everyone)
+    while not (fight := play_out(RULES, fight, dice)[0]).end:
+        assert fight.questions[0].kind in ("consent", "death")
+        fight = RULES.decide(fight, c.Answer(fight.questions[0].fighter, False), dice).state
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_every_sample_fight_finishes_and_either_side_can_win(scenario):
+    results = simulate(RULES, [RULES.begin(each) for each in setups(scenario)], 1, range(20))
+    assert (results.unfinished, min(results.wins) > 0) == (0, True)
+
+
+def test_autoplay_stops_at_a_player_s_turn():
+    (setup,) = setups("assault")
+    setup = replace(setup, fighters=(replace(setup.fighters[0], player=True), *setup.fighters[1:]))
+    first = fight = RULES.open(RULES.begin(setup), dice := SeededDice(3)).state
+    while not RULES.spans["npcs"].over(first, fight):
+        fight = RULES.decide(fight, RULES.policy(fight), dice).state
+    assert fight.waiting_for.id == setup.fighters[0].id
