@@ -1,0 +1,1 @@
+"""Benchmarks. Each prints ratios taken within one run; docs/speed.md has the method."""

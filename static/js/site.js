@@ -1,0 +1,49 @@
+// Small comforts on every page. Each page also works without them.
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}, true);
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submit]")) target.form.requestSubmit();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  target.closest("[data-dismiss]")?.closest(".notice").remove();
+  const button = target.closest("[data-copy]");
+  if (button) copy(button, button.dataset.copy || oneLine(button.parentElement));
+});
+
+// A line of commentary as it should read in a chat room.
+function oneLine(item) {
+  const words = [...item.childNodes].map((node) => {
+    if (node.matches?.(".die")) return `[${node.firstChild.textContent}]`;
+    return node.matches?.("small") ? `(${node.textContent})` : node.textContent;
+  });
+  return words.join(" ").replace(/\s+/g, " ").trim();
+}
+
+async function copy(button, text) {
+  // Browsers keep the clipboard from pages on plain HTTP, such as a club's own network.
+  if (!navigator.clipboard) return prompt("Copy this:", text);
+  await navigator.clipboard.writeText(text);
+  const label = button.textContent;
+  button.dataset.copied = "";
+  if (label) button.textContent = "Copied";
+  setTimeout(() => {
+    delete button.dataset.copied;
+    if (label) button.textContent = label;
+  }, 1500);
+}
+
+const zone = document.querySelector("[data-own-zone] [name=time_zone]");
+if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+document.querySelectorAll(".tabs [aria-current]").forEach((tab) => {
+  tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.offsetLeft - 80;
+});

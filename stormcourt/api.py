@@ -1,0 +1,62 @@
+"""The JSON API: its routers, and one shape for every error."""
+
+from django.core.exceptions import PermissionDenied
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, ValidationError
+
+from rulebook.dice import NeedsRoll
+from rulebook.words import Refused
+from stormcourt.clubs import api as clubs
+from stormcourt.clubs.sheets import Stale
+from stormcourt.clubs.tokens import Bearer
+from stormcourt.games import present
+from stormcourt.matches import api as matches
+from stormcourt.pages.errors import storage_fault
+
+api = NinjaAPI(
+    title="Stormcourt",
+    version="1",
+    urls_namespace="api",
+    auth=Bearer(),
+    description='Writes need `Authorization: Bearer TOKEN`. Every error is `{"detail": "the cause"}`.',
+)
+api.add_router("", clubs.router)
+api.add_router("", matches.router)
+for router in present(
+    "battles.api:router", "combat.api:router", "stormcourt.leagues.api:router", "stormcourt.forecasts.api:router"
+):
+    api.add_router("", router)
+
+
+def _explain(error: Exception) -> tuple[int, str]:
+    match error:
+        case AuthenticationError():
+            return 401, "Send a valid token as `Authorization: Bearer TOKEN`."
+        case PermissionDenied():
+            return 403, str(error) or "You may not do that."
+        case Http404():
+            return 404, "There is nothing here that you may see."
+        case Stale():
+            return 409, str(error)
+        case ValidationError():
+            return 422, " ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors[:5])
+        case OperationalError() | InterfaceError():
+            return storage_fault(error)
+    return 422, str(error)
+
+
+def _answer(request: HttpRequest, error: Exception) -> HttpResponse:
+    status, detail = _explain(error)
+    response = api.create_response(request, {"detail": detail}, status=status)
+    if status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+for kind in (
+    *(AuthenticationError, PermissionDenied, Http404, ValidationError),
+    *(Refused, NeedsRoll, OperationalError, InterfaceError),
+):
+    api.add_exception_handler(kind, _answer)  # type: ignore[arg-type]

@@ -1,0 +1,1 @@
+"""Accounts, clubs, and who may see or do what."""

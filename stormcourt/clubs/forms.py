@@ -1,0 +1,70 @@
+import zoneinfo
+from functools import cache
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.http import HttpRequest
+
+from stormcourt.clubs.models import Club, Role, User
+
+#: The sample club's owner, who cannot sign in.
+SAMPLE_USER = "sample"
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Guesses count against one account however its name is spelt."""
+    name = (credentials or request.POST).get("username") or ""
+    return User.normalize_username(name).strip().replace("\0", "").casefold()[:150]
+
+
+class SignUpForm(UserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["username"]
+        help_texts = {"username": "Letters, digits and . _ - with no spaces."}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        self.fields["password2"].help_text = ""
+        self.fields["password2"].label = "Password again"
+
+    def clean_username(self) -> str:
+        if self.cleaned_data["username"].lower() == SAMPLE_USER:
+            raise forms.ValidationError("That name is kept for the sample club. Choose another.")
+        return super().clean_username()
+
+
+class ClubForm(forms.ModelForm[Club]):
+    class Meta:
+        model = Club
+        fields = ["name", "about", "visibility", "time_zone"]
+        widgets = {
+            "about": forms.Textarea({"rows": 3}),
+            "time_zone": forms.TextInput({"list": "time-zones", "autocomplete": "off"}),
+        }
+        help_texts = {
+            "visibility": "A private club hides all of its matches, sheets and leagues too.",
+            "time_zone": "Fixtures are shown in this zone, such as Europe/London.",
+        }
+
+    def clean_time_zone(self) -> str:
+        typed = self.cleaned_data["time_zone"].replace(" ", "_").lower()
+        for zone in time_zones():
+            if zone.lower() == typed:
+                return zone
+        raise forms.ValidationError("That is not a time zone. Choose one from the list, such as Europe/London.")
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(choices=Role.choices, coerce=lambda value: Role(int(value)))
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(max_length=60, label="What is it for?")

@@ -1,0 +1,109 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+from django.utils.functional import cached_property
+
+from stormcourt.clubs.keys import id_field
+from stormcourt.pages.jinja import url
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public", "Public: listed for anyone"
+    UNLISTED = "unlisted", "Unlisted: anyone with the link"
+    PRIVATE = "private", "Private: club members only"
+
+
+class Role(models.IntegerChoices):
+    """Each role can do all that the lower ones can."""
+
+    MEMBER = 1, "Member"
+    ORGANISER = 2, "Organiser"
+    OWNER = 3, "Owner"
+
+
+class Users(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """Phones capitalise the first letter, so letter case does not count."""
+        return self.get(username__iexact=username)
+
+
+class User(AbstractUser):
+    """`is_superuser` marks the site's admin, who manages accounts but has no say in other people's clubs."""
+
+    id = id_field()
+    first_name = last_name = None  # type: ignore[assignment]
+
+    objects = Users()  # type: ignore[misc]
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_user_a_name")]
+
+    @cached_property
+    def roles(self) -> dict[str, int]:
+        """By club id. Read once for each request."""
+        return dict(Membership.objects.filter(user_id=self.id).values_list("club_id", "role"))
+
+
+class Club(models.Model):
+    id = id_field()
+    name = models.CharField(max_length=80)
+    about = models.TextField(blank=True, max_length=2000)
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return url("clubs:club", self.id)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+
+class Membership(models.Model):
+    id = id_field()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.MEMBER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "club"], name="one_membership_a_club")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.club}"
+
+
+def in_a_fortnight() -> datetime:
+    return timezone.now() + timedelta(days=14)
+
+
+class Invitation(models.Model):
+    """A link that lets people make an account and, if it names a club, join it."""
+
+    id = id_field()
+    digest = models.CharField(max_length=64, unique=True)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role, default=Role.MEMBER)
+    made_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField(default=in_a_fortnight)
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.club or 'the site'}"
+
+
+class Token(models.Model):
+    id = id_field()
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    label = models.CharField(max_length=60)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,1 @@
+"""The parts of the `stormcourt` command. Each loads only what it needs."""

@@ -1,0 +1,98 @@
+"""The ASGI route for `/live/KIND/KEY`. It bypasses Django's middleware, so it checks the host itself."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping, MutableMapping
+from typing import Any
+
+from django.conf import settings
+from django.http.cookie import parse_cookie
+from django.http.request import split_domain_port, validate_host
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from stormcourt.live.feed import Feed
+from stormcourt.live.frames import GZIP_HEADER, chunk
+from stormcourt.live.hub import Hub, Spectator, Unavailable, hang_up
+from stormcourt.live.survey import Credentials
+
+Scope = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+
+PREFIX = "/live/"
+_ADDRESS = re.compile(r"/live/([a-z]+)/([A-Za-z0-9_-]{1,40})")
+_ALWAYS = [
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"content-security-policy", b"default-src 'none'"),
+]
+_STREAM = [*_ALWAYS, (b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+
+
+class StreamingProtocol(HttpToolsProtocol):
+    """Lends the connection to the route, so that a fan-out is one write each and wakes no task."""
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self.scope["state"]["transport"] = self.transport
+
+    def shutdown(self) -> None:
+        """uvicorn would wait for each stream to finish, which it never does."""
+        if self.cycle and self.cycle.scope["state"].get("streaming"):
+            hang_up(self.transport)
+        else:
+            super().shutdown()
+
+
+async def reply(send: Send, status: int, text: str, content_type: bytes = b"text/plain") -> None:
+    body = text.encode()
+    headers = [*_ALWAYS, (b"content-type", content_type + b"; charset=utf-8"), (b"content-length", b"%d" % len(body))]
+    retry = [(b"retry-after", b"10")] if status == 503 else []
+    await send({"type": "http.response.start", "status": status, "headers": headers + retry})
+    await send({"type": "http.response.body", "body": body})
+
+
+async def watch(hub: Hub, feeds: Mapping[str, Feed], scope: Scope, receive: Receive, send: Send) -> None:
+    """A stream of the thing's HTML or, with `?once`, just the newest, for slow polling."""
+    host, credentials, gzip = _read_headers(scope)
+    address, once = _ADDRESS.fullmatch(scope["path"]), scope["query_string"] == b"once"
+    if not host or not validate_host(host, settings.ALLOWED_HOSTS):
+        return await reply(send, 400, "This site is not set up for that host name.")
+    if scope["method"] != "GET":
+        return await reply(send, 405, "A stream can only be read.")
+    if not once and hub.streams >= settings.MAX_STREAMS:
+        return await reply(send, 503, "Too many are watching. Poll this address with ?once every 10 seconds.")
+    hub.streams += 1
+    try:
+        channel = None
+        if address and address[1] in feeds:
+            channel = await hub.admit(feeds[address[1]], address[2], credentials)
+        if channel is None or channel.drawing is None:
+            return await reply(send, 404, "There is nothing here that you may watch.")
+        if once:
+            return await reply(send, 200, channel.drawing.html, b"text/html")
+        transport = scope["state"]["transport"]
+        headers = [*_STREAM, (b"content-encoding", b"gzip")] if gzip else _STREAM
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        if transport.is_closing():
+            return None
+        if gzip:
+            transport.write(chunk(GZIP_HEADER))
+        spectator, scope["state"]["streaming"] = Spectator(transport, gzip, credentials), True
+        channel.add(spectator)
+        try:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+        finally:
+            channel.remove(spectator)
+    except Unavailable:
+        await reply(send, 503, "The server cannot reach its database just now.")
+    finally:
+        hub.streams -= 1
+
+
+def _read_headers(scope: Scope) -> tuple[str, Credentials, bool]:
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    scheme, _, token = headers.get(b"authorization", "").partition(" ")
+    session = parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
+    credentials = Credentials(session if session.isalnum() else None, token if scheme.lower() == "bearer" else None)
+    return split_domain_port(headers.get(b"host", ""))[0], credentials, "gzip" in headers.get(b"accept-encoding", "")

@@ -1,0 +1,1 @@
+"""Matches of either game: the log, and the pages and API that read and write it."""

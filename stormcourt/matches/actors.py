@@ -1,0 +1,65 @@
+"""Who is acting on a match, and whether they may see it at all."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpRequest
+
+from rulebook.game import Who
+from stormcourt.clubs.access import Visitor, can_see, has_role, organises
+from stormcourt.clubs.models import Club, User
+from stormcourt.matches.game import games
+from stormcourt.matches.models import Match, RefereePass
+
+#: The session key for the ids of the referee's links that a browser has opened, by match.
+PASSES = "passes"
+
+
+class Actor(NamedTuple):
+    """`key` is what the log records. A referee may do anything; a member, what their seats allow."""
+
+    key: str
+    referee: bool
+    member: User | None = None
+
+    def who(self, match: Match, state: Any) -> Who:
+        if self.member is None:
+            return Who(self.referee)
+        return Who(self.referee, games()[match.game].seats(match, state, self.member))
+
+
+#: For a match that plays itself.
+AUTOPLAY = Actor("auto", referee=True)
+
+
+def actor_in(club: Club, user: Visitor) -> Actor:
+    member = user if isinstance(user, User) and has_role(user, club) else None
+    return Actor(f"user:{user.pk}", organises(user, club), member)
+
+
+def actor_at(match: Match, user: Visitor, passes: Collection[str] = ()) -> Actor | None:
+    """None for someone who may not even see the match."""
+    actor = actor_in(match.club, user)
+    if passes and not actor.referee:
+        held = RefereePass.objects.filter(match_id=match.id, id__in=passes).first()
+        if held is not None:
+            return Actor(f"pass:{held.id}", True, actor.member)
+    return actor if can_see(user, match) else None
+
+
+def passes_in(request: HttpRequest, match_id: str) -> list[str]:
+    held = request.session.get(PASSES, {})
+    return [held[match_id]] if match_id in held else []
+
+
+def fetch_match(user: Visitor, match_id: str, passes: Collection[str] = ()) -> tuple[Match, Actor]:
+    match = next(iter(Match.objects.select_related("club").filter(id=match_id)), None)
+    actor = match and actor_at(match, user, passes)
+    if match is None or actor is None:
+        raise Http404
+    return match, actor
+
+
+def visit_match(request: HttpRequest, match_id: str) -> tuple[Match, Actor]:
+    """For pages, where a referee's link counts too."""
+    return fetch_match(request.user, match_id, passes_in(request, match_id))

@@ -1,0 +1,166 @@
+"""Matches in the API."""
+
+from dataclasses import replace
+from functools import reduce
+from itertools import islice
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+
+from rulebook.dice import RecordedDice
+from rulebook.game import Status
+from rulebook.words import Refused, with_names
+from stormcourt.clubs.models import Visibility
+from stormcourt.clubs.tokens import OPTIONAL
+from stormcourt.matches import play
+from stormcourt.matches.actors import fetch_match
+from stormcourt.matches.changes import change_match
+from stormcourt.matches.commentary import lines_of
+from stormcourt.matches.game import games
+from stormcourt.matches.lists import matches_for
+from stormcourt.matches.models import LogEntry, Match
+from stormcourt.matches.schemas import MatchOut, RowOut, match_out
+from stormcourt.matches.timeline import Position, position_of
+
+router = Router(tags=["matches"])
+
+if TYPE_CHECKING:
+    AnyCommand = Any
+else:
+    # In the schema for reference. The match's own game does the checking, as tags may repeat between games.
+    AnyCommand = SkipValidation[reduce(or_, (game.codec.command_union for game in games().values()), dict)]
+
+Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]*$", max_length=40)]
+Count = Annotated[int, Field(ge=0, le=10**9)]
+Limit = Annotated[int, Field(ge=1, le=500)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class AtSeq(Body):
+    expected_seq: int
+
+
+class AutoIn(AtSeq):
+    span: Word = play.ONE_MOVE
+
+
+class MoveIn(AtSeq):
+    command: AnyCommand
+    faces: Annotated[list[int], Field(max_length=500, description="Dice from the table, in order.")] = []
+
+
+class SettingsIn(Body):
+    visibility: Visibility | None = None
+    title: Annotated[str, Field(max_length=120, pattern=r"^[^\x00]*$")] | None = None
+    table_dice: bool | None = None
+    plays_itself: bool | None = None
+
+
+class Matches(BaseModel):
+    items: list[MatchOut]
+    count: int
+
+
+class Rows(BaseModel):
+    items: list[RowOut]
+    #: Of the rows after `after`, on this page and later ones.
+    count: int
+    names: dict[str, str]
+
+
+class Options(BaseModel):
+    seq: int
+    items: list[dict[str, Any]]
+    spans: list[str]
+
+
+@router.get("/matches", response=Matches, auth=OPTIONAL)
+def list_matches(
+    request: HttpRequest,
+    status: Status | None = None,
+    game: Query[Word] = "",
+    club: Query[Word] = "",
+    limit: Query[Limit] = 100,
+    offset: Query[Count] = 0,
+) -> Any:
+    """Public matches and those of your clubs, newest first."""
+    if game and game not in games():
+        raise Refused(f"game: must be one of {', '.join(games())}.")
+    matches = matches_for(request.user, status=status, game=game, club_id=club)
+    return {"items": [match_out(match) for match in matches[offset : offset + limit]], "count": matches.count()}
+
+
+@router.get("/matches/{slug:match_id}", response=MatchOut, auth=OPTIONAL)
+def get_match(request: HttpRequest, match_id: str) -> Any:
+    return match_out(fetch_match(request.user, match_id)[0])
+
+
+@router.patch("/matches/{slug:match_id}", response=MatchOut)
+def patch_match(request: HttpRequest, match_id: str, body: SettingsIn) -> Any:
+    match, _ = fetch_match(request.user, match_id)
+    change_match(request.user, match, **body.model_dump(exclude_none=True))
+    return match_out(match)
+
+
+@router.get("/matches/{slug:match_id}/log", response=Rows, auth=OPTIONAL)
+def get_log(request: HttpRequest, match_id: str, after: Query[Count] = 0, limit: Query[Limit] = 200) -> Any:
+    """Oldest first. Ask again with `after` set to the last seq that you have."""
+    match, _ = fetch_match(request.user, match_id)
+    count = max(match.seq - after, 0)
+    newest_first = islice(position_of(match).at(after + limit).back(), min(count, limit))
+    return {"items": [_row_out(match, at) for at in newest_first][::-1], "count": count, "names": match.names}
+
+
+def _row_out(match: Match, position: Position) -> dict[str, Any]:
+    game, row = games()[match.game], position.row
+    adapter = game.codec.setup if row.kind == LogEntry.Kind.START else game.codec.command
+    return {
+        **row._asdict(),
+        "command": row.command and adapter.dump_python(row.command, mode="json"),
+        "rolls": [replace(roll, purpose=with_names(roll.purpose, match.names)) for roll in row.rolls],
+        "events": game.codec.events.dump_python(tuple(row.events), mode="json"),
+        "commentary": [with_names(line.text, match.names) for line in lines_of(game, position)],
+    }
+
+
+@router.get("/matches/{slug:match_id}/options", response=Options, auth=OPTIONAL)
+def get_options(request: HttpRequest, match_id: str) -> Any:
+    """Commands that `move` will accept now, and the spans that `auto` knows."""
+    match, _ = fetch_match(request.user, match_id)
+    game = games()[match.game]
+    options = game.rules.options(position_of(match).state)
+    items = [game.codec.command.dump_python(command, mode="json") for command in options]
+    return {"seq": match.seq, "items": items, "spans": list(play.spans_of(game))}
+
+
+@router.post("/matches/{slug:match_id}/move", response=MatchOut)
+def move(request: HttpRequest, match_id: str, body: MoveIn) -> Any:
+    """With `faces` that run out, the reply is a 422 that names the next roll."""
+    match, actor = fetch_match(request.user, match_id)
+    if not isinstance(body.command, dict):
+        raise Refused("command: must be an object with a type.")
+    dice = RecordedDice(body.faces, roll_rest=not body.faces)
+    return match_out(match, play.play(match, actor, body.expected_seq, body.command, dice))
+
+
+@router.post("/matches/{slug:match_id}/auto", response=MatchOut)
+def auto(request: HttpRequest, match_id: str, body: AutoIn) -> Any:
+    match, actor = fetch_match(request.user, match_id)
+    return match_out(match, play.autoplay(match, actor, body.expected_seq, body.span))
+
+
+@router.post("/matches/{slug:match_id}/undo", response=MatchOut)
+def undo(request: HttpRequest, match_id: str, body: AtSeq) -> Any:
+    match, actor = fetch_match(request.user, match_id)
+    return match_out(match, play.undo(match, actor, body.expected_seq))
+
+
+@router.post("/matches/{slug:match_id}/rematch", response=MatchOut)
+def rematch(request: HttpRequest, match_id: str) -> Any:
+    return match_out(play.rematch(*fetch_match(request.user, match_id)))

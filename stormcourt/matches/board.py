@@ -1,0 +1,53 @@
+"""The public board: drawn once for each change, with no request, and shared by all who watch."""
+
+from itertools import islice
+from threading import Lock
+
+from cachetools import LRUCache, cached
+from markupsafe import Markup
+
+from rulebook.game import Standing
+from stormcourt.matches.commentary import commentary, headline
+from stormcourt.matches.game import Scene, games
+from stormcourt.matches.models import Match
+from stormcourt.matches.timeline import Position
+from stormcourt.pages.jinja import render_part
+
+LINES_ON_THE_BOARD = 8
+
+
+def verdict(standing: Standing, sides: tuple[str, str]) -> str:
+    """Who is winning, for someone who knows neither game."""
+    if standing.status == Match.Status.ABANDONED:
+        return "Abandoned"
+    if standing.status == Match.Status.FINISHED:
+        return "A draw" if standing.winner is None else f"Won by {sides[standing.winner]}"
+    if standing.score[0] == standing.score[1]:
+        return "Level"
+    return f"{sides[standing.score[1] > standing.score[0]]} ahead"
+
+
+@cached(
+    LRUCache(8 * 2**20, getsizeof=lambda board: min(len(board), 2**20)),
+    key=lambda match, position: (match.id, match.revision, position.seq, position.row.at),
+    lock=Lock(),
+)
+def draw_board(match: Match, position: Position) -> Markup:
+    game, state = games()[match.game], position.state
+    standing = game.rules.standing(state)
+    lines = list(islice(commentary(game, position, match.names), LINES_ON_THE_BOARD))
+    html = render_part(
+        "matches/board.html",
+        game=game,
+        seq=position.seq,
+        names=match.names,
+        sides=match.side_names,
+        standing=standing,
+        verdict=verdict(standing, match.side_names),
+        score_label=game.score_label(state),
+        field=game.board(Scene(match.id, state, match.names, match.sides, position.standing_row.events)),
+        lines=lines,
+        headline=headline(lines),
+    )
+    # One line, which is how a stream carries it.
+    return Markup(str(html).replace(">\n<", "> <").replace("\r", " ").replace("\n", " "))

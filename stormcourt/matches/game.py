@@ -1,0 +1,132 @@
+"""The record through which a game plugs into the site, and what the site hands back to it."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, NamedTuple
+
+from django.conf import settings
+from django.http import Http404
+from django.utils.module_loading import import_string
+from markupsafe import Markup
+
+from rulebook.game import Command, Event, Rules, Setup, State, Who
+from stormcourt.clubs.models import User
+from stormcourt.matches.codec import Codec
+from stormcourt.matches.models import Match
+
+Names = Mapping[str, str]
+
+
+class Die(NamedTuple):
+    face: int
+    hit: bool = False
+
+
+class Line(NamedTuple):
+    """One line of commentary. Its text and detail may hold mentions."""
+
+    text: str
+    #: The working: ratings, modifiers, bumps, or the reason for each extra side.
+    detail: str = ""
+    dice: tuple[Die, ...] = ()
+    #: `big` for what changes the score or ends the match, `minor` for routine.
+    tone: str = ""
+    #: The side whose deed it is.
+    side: int | None = None
+
+
+class Scene(NamedTuple, Generic[State]):
+    """All that a board may depend on, so that a replay equals the board that was live."""
+
+    match_id: str
+    state: State
+    names: Names
+    sides: tuple[str, str]
+    #: Those of the newest standing row.
+    events: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Desk(Generic[State]):
+    """What one person's controls are drawn from."""
+
+    game: "Game[Any, State, Any, Any]"
+    match: Match
+    state: State
+    who: Who
+    seq: int
+    csrf: str
+
+    @property
+    def names(self) -> Names:
+        return self.match.names  # type: ignore[no-any-return]
+
+    def may(self, command: Any) -> bool:
+        return self.game.rules.permits(self.state, command, self.who)
+
+    def options(self) -> list[Any]:
+        return [command for command in self.game.rules.options(self.state) if self.may(command)]
+
+    def json(self, command: Any, **values: Any) -> str:
+        """A button's value: a whole command, or a tag and some values for the form's inputs to complete."""
+        if isinstance(command, str):
+            return json.dumps({"type": command, **values}, separators=(",", ":"))
+        return self.game.codec.command.dump_json(command).decode()
+
+
+class Prepared(NamedTuple):
+    command: Mapping[str, Any]
+    #: Of anyone whom the command brings into the match.
+    names: Names = {}
+
+
+@dataclass(frozen=True)
+class Game(Generic[Setup, State, Command, Event]):
+    key: str
+    title: str
+    #: What one is called: a match, a fight.
+    noun: str
+    rules: Rules[Setup, State, Command, Event]
+    codec: Codec
+    #: The house rules frozen into a set-up.
+    house_of: Callable[[Setup], Any]
+    #: Refuses house rules that do not go together.
+    check_house: Callable[[Any], None]
+    #: What the two numbers on the scoreboard count.
+    score_label: Callable[[State], str]
+    #: The public picture of the state, between the scoreboard and the commentary.
+    board: Callable[[Scene[State]], Markup]
+    controls: Callable[[Desk[State]], Markup]
+    #: One row's commentary, oldest first, from the state before it, its events and the state after.
+    narrate: Callable[[State, Sequence[Event], State], Sequence[Line]]
+    #: The seats in this match that belong to a member of its club.
+    seats: Callable[[Match, State, User], frozenset[str]]
+    #: The label and URL name of each of the game's tabs on a club's pages. The URLs take the club's id.
+    tabs: Sequence[tuple[str, str]]
+    #: The URL name of the page that starts a match, which takes the club's id.
+    start_page: str
+    #: The page of the manual that gives the rules as played.
+    help_page: str
+    #: Completes a command from outside, as by copying a late arrival's sheet. Also given the page's form.
+    prepare: Callable[[Match, State, Who, dict[str, Any], Mapping[str, Any]], Prepared] | None = None
+    #: Called inside the move's transaction when the match ends, or its result changes or is undone.
+    #: It may refuse, and then the move does not happen.
+    on_result: Callable[[Match], None] | None = None
+    #: The set-up for a rematch, if it is not simply the same. It may refuse.
+    rematch: Callable[[Match, Setup], Setup] | None = None
+
+
+AnyGame = Game[Any, Any, Any, Any]
+
+
+@cache
+def games() -> Mapping[str, AnyGame]:
+    return import_string(settings.GAMES)  # type: ignore[no-any-return]
+
+
+def game_named(key: str) -> AnyGame:
+    if key not in games():
+        raise Http404
+    return games()[key]

@@ -1,0 +1,238 @@
+"""Everything that can be done to a match. Pages, the API and the sample club all come through here."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.utils import timezone
+
+from rulebook.dice import NeedsRoll, RecordedDice
+from rulebook.game import Span, Step, Who
+from rulebook.simulate import MOVE_LIMIT
+from rulebook.words import Refused, listed, with_names
+from stormcourt.clubs.keys import digest
+from stormcourt.clubs.models import Club, Visibility
+from stormcourt.clubs.sheets import Stale
+from stormcourt.matches.actors import Actor
+from stormcourt.matches.codec import checked
+from stormcourt.matches.game import AnyGame, Names, games
+from stormcourt.matches.log import MOST_ROWS, STALE, append
+from stormcourt.matches.models import LogEntry, Match
+from stormcourt.matches.timeline import Position, Row, after, position_of
+
+ONE_MOVE = "move"
+
+
+def start_match(
+    game: AnyGame,
+    club: Club,
+    actor: Actor,
+    setup: Any,
+    *,
+    sides: tuple[str, str],
+    names: Names,
+    dice: RecordedDice | None = None,
+    **settings: Any,
+) -> Match:
+    """The caller checks that the actor may. `settings`: title, visibility, table_dice, auto_side, started_at."""
+    settings.setdefault("visibility", Visibility.UNLISTED)
+    match = Match(club=club, game=game.key, side_a=sides[0], side_b=sides[1], names=dict(names), **settings)
+    dice = dice or RecordedDice(roll_rest=True)
+    with _spoken(names):
+        before = game.rules.begin(setup)
+        step = game.rules.open(before, dice)
+        row = Row(1, LogEntry.Kind.START, setup, tuple(dice.rolls), step.events, actor.key, "start", timezone.now())
+        append(match, _answered(match, Position(row, None, before, step.state), actor))
+    return match
+
+
+def rematch(match: Match, actor: Actor) -> Match:
+    """The same set-up and visibility, leaving this match as it is."""
+    if not (actor.referee and actor.key.startswith("user:")):
+        raise PermissionDenied("Only an organiser of the club can start a rematch.")
+    game, setup = games()[match.game], position_of(match).setup
+    setup = game.rematch(match, setup) if game.rematch else setup
+    kept = {name: getattr(match, name) for name in ("title", "visibility", "table_dice", "auto_side")}
+    return start_match(game, match.club, actor, setup, sides=match.sides, names=match.names, **kept)
+
+
+def play(
+    match: Match,
+    actor: Actor,
+    expected_seq: int,
+    command: Any,
+    dice: RecordedDice | None = None,
+    form: Mapping[str, Any] | None = None,
+) -> Position:
+    """One command: the rules' own dataclass, or JSON-like input with the page's `form` if there is one."""
+    game, dice = games()[match.game], _dice_for(match, actor, dice)
+    raw = command if isinstance(command, dict) else None
+    asked = raw if raw is not None else game.codec.command.dump_python(command, mode="json")
+    names: dict[str, str] = {}
+
+    def act(position: Position, who: Who, request: str) -> Position:
+        given = command
+        if raw is not None and game.prepare:
+            given, newcomers = game.prepare(match, position.state, who, dict(raw), form or {})
+            names.update(newcomers)
+        if raw is not None:
+            given = checked(game.codec.command, given)
+        if not game.rules.permits(position.state, given, who):
+            raise PermissionDenied("That move is not yours to make just now.")
+        return _answered(match, _decided(game, position, given, dice, actor, request), actor)
+
+    request = digest(json.dumps([asked, dice.unused], sort_keys=True))[:32]
+    return _write(match, actor, expected_seq, request, act, names)
+
+
+def spans_of(game: AnyGame) -> Mapping[str, Span[Any]]:
+    side = game.rules.side_to_move
+    return {
+        ONE_MOVE: Span("One move", lambda first, now: True),
+        **game.rules.spans,
+        "side": Span("Until the other side must choose", lambda first, now: side(now) != side(first)),
+        "match": Span(f"The whole {game.noun}", lambda first, now: False),
+    }
+
+
+def autoplay(
+    match: Match,
+    actor: Actor,
+    expected_seq: int,
+    span: str = ONE_MOVE,
+    dice: RecordedDice | None = None,
+    answered: bool = False,
+) -> Position:
+    """The policy's moves, a row each, for as long as the span lasts and the actor may make them.
+
+    `dice` are for the first move. With `answered`, the computer's side replies as it does to any move.
+    """
+    game, first_dice = games()[match.game], _dice_for(match, actor, dice)
+    spans = spans_of(game)
+    if span not in spans:
+        raise Refused(f"Autoplay runs for {listed(spans, 'or')}.")
+
+    def act(position: Position, who: Who, request: str) -> Position:
+        command = game.rules.policy(position.state)
+        if command is None:
+            over = game.rules.standing(position.state).status != Match.Status.LIVE
+            raise Refused(f"The {game.noun} is over." if over else "A person has to answer this one.")
+        if not game.rules.permits(position.state, command, who):
+            raise PermissionDenied("It is not your move.")
+        first, over_at = position.state, spans[span].over
+        position = _decided(game, position, command, first_dice, actor, request)
+        position = _played_on(game, position, actor, who, lambda now: not over_at(first, now))
+        return _answered(match, position, actor) if answered else position
+
+    return _write(match, actor, expected_seq, f"auto {span}", act)
+
+
+def may_undo(position: Position, actor: Actor) -> bool:
+    """A player may take back their own choice, but not their dice."""
+    row = position.standing_row
+    return position.restores is not None and (actor.referee or (row.actor == actor.key and not row.rolls))
+
+
+def undo(match: Match, actor: Actor, expected_seq: int) -> Position:
+    game = games()[match.game]
+
+    def act(position: Position, who: Who, request: str) -> Position:
+        if position.restores is None:
+            raise Refused("There is nothing to undo.")
+        if not may_undo(position, actor):
+            raise PermissionDenied("Only the referee can undo that.")
+        kept = game.rules.after_undo(position.state, position.restores.state) if game.rules.after_undo else ()
+        row = Row(position.seq + 1, LogEntry.Kind.UNDO, None, (), kept, actor.key, request, timezone.now())
+        return after(game, position, row)
+
+    return _write(match, actor, expected_seq, "undo", act)
+
+
+def _write(
+    match: Match,
+    actor: Actor,
+    expected_seq: int,
+    request: str,
+    act: Callable[[Position, Who, str], Position],
+    names: Names | None = None,
+) -> Position:
+    position = position_of(match)
+    who = actor.who(match, position.state)
+    if not who.referee and not who.seats:
+        raise PermissionDenied("Only a referee, or a player in this match, can do that.")
+    if expected_seq == match.seq:
+        try:
+            with _spoken(match.names, names):
+                position = act(position, who, request)
+                append(match, position, names)
+            return position
+        except Stale:
+            match.refresh_from_db()
+    return _first_answer(position_of(match), actor, expected_seq, request)
+
+
+def _first_answer(now: Position, actor: Actor, expected_seq: int, request: str) -> Position:
+    """The same actor and request at the same seq is a retry. Anything else is a conflict."""
+    answer = now
+    for position in now.back():
+        row = position.row
+        if row.seq == expected_seq + 1 and (row.actor, row.request) == (actor.key, request):
+            return answer
+        if row.seq <= expected_seq + 1 or position.earlier is None:
+            break
+        if row.request:
+            answer = position.earlier
+    raise Stale(STALE)
+
+
+def _decided(
+    game: AnyGame, position: Position, command: Any, dice: RecordedDice, actor: Actor, request: str = ""
+) -> Position:
+    step: Step[Any, Any] = game.rules.decide(position.state, command, dice)
+    if dice.unused:
+        raise Refused("More faces were given than this move rolls.")
+    kind, rolls = LogEntry.Kind.COMMAND, tuple(dice.rolls)
+    row = Row(position.seq + 1, kind, command, rolls, step.events, actor.key, request, timezone.now())
+    return Position(row, position, position.state, step.state)
+
+
+def _played_on(game: AnyGame, position: Position, actor: Actor, who: Who, goes_on: Callable[[Any], bool]) -> Position:
+    for _ in range(min(MOVE_LIMIT, MOST_ROWS - position.seq)):
+        command = game.rules.policy(position.state) if goes_on(position.state) else None
+        if command is None or not game.rules.permits(position.state, command, who):
+            break
+        position = _decided(game, position, command, RecordedDice(roll_rest=True), actor)
+    return position
+
+
+def _answered(match: Match, position: Position, actor: Actor) -> Position:
+    """Plays the computer's side, if the match has one, until someone else must choose."""
+    if match.auto_side is None:
+        return position
+    game = games()[match.game]
+    computer = actor._replace(key="auto")
+    return _played_on(game, position, computer, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side)
+
+
+def _dice_for(match: Match, actor: Actor, dice: RecordedDice | None) -> RecordedDice:
+    if dice is not None and dice.unused and not (match.table_dice or actor.referee):
+        raise PermissionDenied("This match uses the server's dice. The referee can allow dice from the table.")
+    return dice or RecordedDice(roll_rest=True)
+
+
+@contextmanager
+def _spoken(*names: Names | None) -> Iterator[None]:
+    """Puts names into whatever the rules have to say."""
+
+    def named(text: str) -> str:
+        known: Sequence[Names] = [each for each in names if each]
+        return with_names(text, {key: name for each in known for key, name in each.items()})
+
+    try:
+        yield
+    except Refused as refusal:
+        raise type(refusal)(named(str(refusal))) from None
+    except NeedsRoll as roll:
+        raise NeedsRoll(roll.count, roll.sides, named(roll.purpose)) from None

@@ -1,0 +1,146 @@
+"""A match's log as a chain of positions, kept in memory so that a move never replays."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import reduce
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache
+
+from rulebook.dice import Roll
+from rulebook.words import Refused
+from stormcourt.matches.codec import FORMAT, ROLLS
+from stormcourt.matches.game import AnyGame, games
+from stormcourt.matches.models import LogEntry, Match
+
+CACHED_ROWS = 150_000
+
+
+class Row(NamedTuple):
+    """A log entry, decoded."""
+
+    seq: int
+    kind: str
+    command: Any
+    rolls: tuple[Roll, ...]
+    events: Sequence[Any]
+    actor: str
+    request: str
+    at: datetime
+
+
+class Position:
+    """The match just after one row. It never changes, so threads can share it."""
+
+    __slots__ = ("before", "earlier", "restores", "row", "setup", "standing_row", "state")
+
+    def __init__(self, row: Row, earlier: "Position | None", before: Any, state: Any) -> None:
+        self.row, self.earlier, self.before, self.state = row, earlier, before, state
+        self.setup: Any = earlier.setup if earlier else row.command
+        #: The newest row that has not been undone, and the position to which undoing it returns.
+        self.standing_row: Row = row
+        self.restores: Position | None = earlier
+        if row.kind == LogEntry.Kind.UNDO:
+            assert earlier and earlier.restores
+            self.standing_row, self.restores = earlier.restores.standing_row, earlier.restores.restores
+
+    @property
+    def seq(self) -> int:
+        return self.row.seq
+
+    def back(self) -> Iterator["Position"]:
+        """This position and all earlier ones, newest first."""
+        position: Position | None = self
+        while position is not None:
+            yield position
+            position = position.earlier
+
+    def story(self) -> Iterator[tuple["Position", bool]]:
+        """Newest first, each position with whether its row has since been undone."""
+        undone = set()
+        for position in self.back():
+            if position.row.kind == LogEntry.Kind.UNDO:
+                assert position.earlier
+                undone.add(position.earlier.standing_row.seq)
+            yield position, position.seq in undone
+
+    def at(self, seq: int) -> "Position":
+        return next(position for position in self.back() if position.seq <= max(seq, 1))
+
+
+def after(game: AnyGame, earlier: Position | None, row: Row) -> Position:
+    """Replays one row, through `evolve` alone."""
+    if earlier is None:
+        before = game.rules.begin(row.command)
+    elif row.kind == LogEntry.Kind.UNDO:
+        assert earlier.restores
+        before = earlier.restores.state
+    else:
+        before = earlier.state
+    return Position(row, earlier, before, reduce(game.rules.evolve, row.events, before))
+
+
+def encoded(game: AnyGame, match: Match, row: Row) -> LogEntry:
+    adapter = game.codec.setup if row.kind == LogEntry.Kind.START else game.codec.command
+    return LogEntry(
+        match_id=match.id,
+        seq=row.seq,
+        kind=row.kind,
+        format=FORMAT,
+        command="null" if row.command is None else adapter.dump_json(row.command).decode(),
+        rolls=ROLLS.dump_json(row.rolls).decode(),
+        events=game.codec.events.dump_json(tuple(row.events)).decode(),
+        actor=row.actor,
+        request=row.request,
+        at=row.at,
+    )
+
+
+def stored_rows(match: Match, first: int = 1) -> Iterator[Row]:
+    codec = games()[match.game].codec
+    entries = LogEntry.objects.filter(match_id=match.id, seq__range=(first, match.seq)).order_by("seq")
+    for version, seq, kind, command, rolls, events, actor, request, at in entries.values_list("format", *Row._fields):
+        if version > FORMAT:
+            raise Refused("This match was saved by a later version of Stormcourt. Upgrade to open it.")
+        adapter = codec.setup if kind == LogEntry.Kind.START else codec.command
+        given = None if kind == LogEntry.Kind.UNDO else adapter.validate_json(command)
+        yield Row(seq, kind, given, ROLLS.validate_json(rolls), codec.events.validate_json(events), actor, request, at)
+
+
+def replay(match: Match) -> Position:
+    """From the database alone."""
+    game, position = games()[match.game], None
+    for row in stored_rows(match):
+        position = after(game, position, row)
+    assert position
+    return position
+
+
+_newest: LRUCache[str, Position] = LRUCache(CACHED_ROWS, getsizeof=lambda position: position.seq + 10)
+_lock = Lock()
+
+
+def remember(match_id: str, position: Position) -> None:
+    with _lock:
+        _newest[match_id] = position
+
+
+def position_of(match: Match) -> Position:
+    """The position at `match.seq`.
+
+    A row's time identifies it, so what was cached from a transaction that rolled back is never trusted.
+    """
+    with _lock:
+        known = _newest.get(match.id)
+    position = None
+    if known is not None and known.seq >= match.seq:
+        if (found := known.at(match.seq)).row.at == match.moved_at:
+            return found
+    elif known is not None:
+        rows = stored_rows(match, known.seq)
+        if next(rows).at == known.row.at:
+            position = reduce(lambda earlier, row: after(games()[match.game], earlier, row), rows, known)
+    position = position or replay(match)
+    remember(match.id, position)
+    return position

@@ -1,0 +1,47 @@
+"""The pages that lead to matches: home, a club's front page and its list of matches."""
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from stormcourt.clubs.access import fetch_club
+from stormcourt.clubs.forms import SAMPLE_USER
+from stormcourt.clubs.models import Club, User, Visibility
+from stormcourt.matches.feeds import EVERYONE, draw_live_list
+from stormcourt.matches.game import games
+from stormcourt.matches.lists import matches_for
+from stormcourt.matches.models import Match
+from stormcourt.pages.paging import page_of
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    own = list(user.roles) if isinstance(user, User) else []
+    context = {
+        "live": draw_live_list(user),
+        "stream": f"/live/home/{user.pk or EVERYONE}",
+        "own": Club.objects.filter(id__in=own).order_by("name"),
+        "page": page_of(request, Club.objects.filter(~Q(id__in=own), visibility=Visibility.PUBLIC).order_by("name")),
+        "offer_sample": isinstance(user, User)
+        and user.is_superuser
+        and not Club.objects.filter(id__in=own, memberships__user__username=SAMPLE_USER).exists(),
+    }
+    return render(request, "home.html", context)
+
+
+def club_page(request: HttpRequest, club_id: str) -> HttpResponse:
+    club = fetch_club(request.user, club_id)
+    context = {
+        "club": club,
+        "live": list(matches_for(request.user, club=club, status=Match.Status.LIVE)[:12]),
+        "recent": list(matches_for(request.user, club=club, status=Match.Status.FINISHED)[:6]),
+    }
+    return render(request, "clubs/club.html", context)
+
+
+def club_matches(request: HttpRequest, club_id: str) -> HttpResponse:
+    club = fetch_club(request.user, club_id)
+    game, status = request.GET.get("game"), request.GET.get("status")
+    chosen = {"game": game if game in games() else None, "status": status if status in Match.Status.values else None}
+    page = page_of(request, matches_for(request.user, club=club, **chosen), 24)
+    return render(request, "matches/list.html", {"club": club, "page": page, "statuses": Match.Status.choices, **chosen})

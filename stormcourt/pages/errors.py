@@ -1,0 +1,69 @@
+"""Errors as pages that name the cause."""
+
+import logging
+from collections.abc import Callable
+
+from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse
+
+from rulebook.words import Refused
+from stormcourt.pages.jinja import render_part
+
+logger = logging.getLogger(__name__)
+
+
+def error_page(status: int, title: str, message: str) -> HttpResponse:
+    """Touches neither the session nor the database, which may be what failed."""
+    return HttpResponse(render_part("error.html", title=title, message=message), status=status)
+
+
+def storage_fault(error: Exception) -> tuple[int, str]:
+    """The status and message for a database that could not do its work."""
+    logger.error("The database failed: %s", error)
+    if any(sign in str(error) for sign in ("disk is full", "No space left", "disk I/O error")):
+        return 507, "The server's disk is full or failing, so this was not saved. Nothing earlier is harmed."
+    return 503, "The server cannot reach its database just now, so this was not saved. Try again shortly."
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "The request was malformed or too large, or this site is not set up for the address you used."
+    return error_page(400, "That could not be read", message)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not request.user.is_authenticated:
+        if "HX-Request" in request.headers:
+            return error_page(401, "Signed out", "Sign in again to do that.")
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+    return error_page(403, "Not yours to do", str(exception) or "Ask an organiser of the club.")
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(404, "Nothing here", "Check the link. If the page is private, sign in to see it.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return error_page(500, "Something broke", "The fault is in the server's log. Please try again.")
+
+
+def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return error_page(403, "That form has expired", "Go back, reload the page and send it again.")
+
+
+class ErrorPages:
+    """Middleware for a refusal that no form shows, and for a failing database."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Refused):
+            return error_page(422, "That cannot be done", str(error))
+        if isinstance(error, OperationalError | InterfaceError):
+            status, message = storage_fault(error)
+            return error_page(status, "Not saved", message)
+        return None

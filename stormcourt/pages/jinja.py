@@ -1,0 +1,73 @@
+"""The template environment, and rendering a part of a page without a request."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from fractions import Fraction
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, cast
+
+from django.contrib.messages import get_messages
+from django.contrib.staticfiles import finders
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+from jinja2.ext import Extension
+from markupsafe import Markup
+
+from rulebook.words import listed, with_names
+from stormcourt import folders
+
+
+class Unindent(Extension):
+    """Drops indentation when a template is compiled, so that boards stay small on the wire."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"\n[ \t]+", "\n", source) if name and name.endswith(".html") else source
+
+
+@lru_cache(maxsize=20_000)
+def url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+@cache
+def static(path: str) -> str:
+    """The address changes with the content, so browsers may keep a file for good."""
+    return f"/static/{path}?v={zlib.crc32(Path(str(finders.find(path))).read_bytes()):x}"
+
+
+def stylesheets() -> Iterator[str]:
+    names = sorted(path.name for path in (folders.STATIC / "css").glob("*.css"))
+    return (static(f"css/{name}") for name in sorted(names, key=lambda name: name != "site.css"))
+
+
+def percent(chance: float | Fraction) -> str:
+    """Never rounds a possibility to 0% or a doubt to 100%."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{float(chance):.0%}"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def when(moment: datetime, zone: tzinfo, clock: bool = True) -> str:
+    local = moment.astimezone(zone)
+    return f"{local.day} {local:%b %Y, %H:%M}" if clock else f"{local.day} {local:%b %Y}"
+
+
+def environment(**options: Any) -> Environment:
+    options.update(undefined=StrictUndefined, trim_blocks=True, cache_size=-1)
+    env = Environment(extensions=[Unindent, "jinja2.ext.loopcontrols"], **options)
+    env.globals.update(url=url, static=static, get_messages=get_messages, stylesheets=tuple(stylesheets()))
+    env.filters.update(percent=percent, counted=counted, when=when, listed=listed, named=with_names)
+    return env
+
+
+def render_part(template: str, /, **context: Any) -> Markup:
+    return Markup(cast(Jinja2, engines["jinja2"]).env.get_template(template).render(context))

@@ -1,0 +1,15 @@
+"""Links that leave the site: whole addresses, and their QR codes."""
+
+import segno
+from django.conf import settings
+from django.http import HttpRequest
+from markupsafe import Markup
+
+
+def full_url(request: HttpRequest, path: str) -> str:
+    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def qr_code(address: str) -> Markup:
+    code = segno.make_qr(address)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code for the link"))

@@ -1,0 +1,10 @@
+"""Lists a page at a time."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+
+def page_of(request: HttpRequest, items: Any, size: int = 30) -> "Page[Any]":
+    return Paginator(items, size).get_page(request.GET.get("page"))

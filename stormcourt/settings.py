@@ -1,0 +1,140 @@
+"""Production settings, which are also the only ones. docs/hosting.md lists the variables."""
+
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+
+from stormcourt import folders
+
+env = environ.Env()
+
+DATA_DIR = folders.data_folder()
+SECRET_KEY = env.str("STORMCOURT_SECRET_KEY", default="") or folders.secret_key(DATA_DIR)
+DEBUG = False
+
+SITE_URL = env.str("STORMCOURT_URL", default="").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("STORMCOURT_HOSTS", default=[])]
+if SITE_URL:
+    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+if SITE_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+#: Open streams for one worker. Newcomers past it are sent to slow polling.
+MAX_STREAMS = env.int("STORMCOURT_MAX_STREAMS", default=15_000)
+#: The largest request, in bytes. Each kind of upload has a lower limit of its own.
+MAX_REQUEST_SIZE = 200 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "axes",
+    "django_htmx",
+    "ninja",
+    "stormcourt.clubs",
+    "stormcourt.matches",
+    *(
+        app
+        for app in ("stormcourt.leagues", "stormcourt.forecasts", "battles", "combat")
+        if (folders.TEMPLATES.parent / app.replace(".", "/") / "migrations" / "__init__.py").exists()
+    ),
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "stormcourt.pages.errors.ErrorPages",
+]
+ROOT_URLCONF = "stormcourt.urls"
+#: The shared apps find the games through these names, and so never import them.
+GAMES = "stormcourt.games.GAMES"
+SPORTS = "stormcourt.games.SPORTS"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [folders.TEMPLATES],
+        "OPTIONS": {"environment": "stormcourt.jinja.environment"},
+    },
+    # Only the API's reference page, which comes with django-ninja, is a Django template.
+    {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},
+]
+FORM_RENDERER = "django.forms.renderers.Jinja2"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [folders.STATIC]
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+if env.str("DATABASE_URL", default=""):
+    DATABASES = {"default": {**env.db(), "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "stormcourt.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "clubs.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_USERNAME_CALLABLE = "stormcourt.clubs.forms.attempted_username"
+CSRF_FAILURE_VIEW = "stormcourt.pages.errors.expired_form"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "stormcourt": {"level": env.str("STORMCOURT_LOG_LEVEL", default="INFO")},
+    },
+}

@@ -1,0 +1,39 @@
+from django.urls import include, path
+
+from stormcourt import site
+from stormcourt.api import api
+from stormcourt.clubs.urls import account_patterns, club_patterns
+from stormcourt.games import present
+from stormcourt.matches.views import lists
+from stormcourt.pages import errors, manual
+
+club_pages = [*club_patterns, path("clubs/<slug:club_id>", lists.club_page, name="club")]
+
+urlpatterns = [
+    path("", lists.home, name="home"),
+    path("ping", site.ping, name="ping"),
+    path("health", site.health, name="health"),
+    path("api/", api.urls),
+    path("", include("stormcourt.matches.urls")),
+    path("", include((club_pages, "clubs"))),
+    *(
+        path("", include(urls))
+        for urls in present(
+            "battles.urls:",
+            "combat.urls:",
+            "stormcourt.leagues.urls:",
+            "stormcourt.forecasts.urls:",
+            "stormcourt.broadcast.urls:",
+            "stormcourt.keeping.urls:",
+        )
+    ),
+    path("sample", site.load_sample, name="sample"),
+    path("help", manual.help_page, name="manual"),
+    path("help/<slug:name>", manual.help_page, name="help"),
+    *account_patterns,
+]
+
+handler400 = errors.bad_request
+handler403 = errors.forbidden
+handler404 = errors.not_found
+handler500 = errors.server_error
