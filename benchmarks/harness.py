@@ -1,4 +1,4 @@
-"""A real `stormcourt serve` on loopback with a throwaway database, and a client that costs next to nothing."""
+"""A real `stormcourt serve` on loopback with a throwaway database, and a very light client."""
 
 import json
 import os
@@ -81,7 +81,9 @@ class Browser:
     def post_form(self, path: str, fields: Mapping[str, Any]) -> bytes:
         """As htmx sends it."""
         body = urlencode({**fields, "csrfmiddlewaretoken": CSRF}, doseq=True)
-        return self.ask("POST", path, body, "Content-Type: application/x-www-form-urlencoded\r\nHX-Request: true\r\n")
+        return self.ask(
+            "POST", path, body, "Content-Type: application/x-www-form-urlencoded\r\nHX-Request: true\r\n"
+        )
 
     def post_json(self, path: str, value: Any = None) -> Any:
         return json.loads(self.ask("POST", path, json.dumps(value), "Content-Type: application/json\r\n"))
@@ -108,7 +110,9 @@ class Browser:
         self.complete = True
 
 
-def medians(jobs: Mapping[str, Callable[[], object]], rounds: int = 100, warm_up: int = 3) -> dict[str, float]:
+def medians(
+    jobs: Mapping[str, Callable[[], object]], rounds: int = 100, warm_up: int = 3
+) -> dict[str, float]:
     """Milliseconds for each job. They take turns, so that noise on the machine falls on all alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(warm_up + rounds):

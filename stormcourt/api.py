@@ -25,7 +25,10 @@ api = NinjaAPI(
 api.add_router("", clubs.router)
 api.add_router("", matches.router)
 for router in present(
-    "battles.api:router", "combat.api:router", "stormcourt.leagues.api:router", "stormcourt.forecasts.api:router"
+    "battles.api:router",
+    "combat.api:router",
+    "stormcourt.leagues.api:router",
+    "stormcourt.forecasts.api:router",
 ):
     api.add_router("", router)
 
@@ -41,7 +44,9 @@ def _explain(error: Exception) -> tuple[int, str]:
         case Stale():
             return 409, str(error)
         case ValidationError():
-            return 422, " ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors[:5])
+            return 422, " ".join(
+                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors[:5]
+            )
         case OperationalError() | InterfaceError():
             return storage_fault(error)
     return 422, str(error)

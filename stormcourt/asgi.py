@@ -41,7 +41,7 @@ class Site:
         elif scope["path"].startswith(PREFIX):
             await watch(self.hub, FEEDS, scope, receive, send)
         elif scope["path"].startswith("/static/"):
-            await self.files(scope, receive, send)  # type: ignore[arg-type]
+            await self.files(scope, receive, send)
         else:
             await self.django(scope, receive, send)
             if scope["method"] != "GET":

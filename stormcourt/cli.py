@@ -49,7 +49,12 @@ stormcourt = LazyGroup(
 stormcourt.add_command(
     LazyGroup(
         "odds",
-        {"contest": "odds_battles", "augment": "odds_battles", "checks": "odds_combat", "duel": "odds_combat"},
+        {
+            "contest": "odds_battles",
+            "augment": "odds_battles",
+            "checks": "odds_combat",
+            "duel": "odds_combat",
+        },
         help="Exact odds for either game.",
     )
 )

@@ -39,6 +39,8 @@ def environment(**options: Any) -> Environment:
         may_link=may_link,
         organises=organises,
     )
-    for more in present(*(f"stormcourt.{app}.jinja:GLOBALS" for app in ("leagues", "forecasts", "broadcast"))):
+    for more in present(
+        *(f"stormcourt.{app}.jinja:GLOBALS" for app in ("leagues", "forecasts", "broadcast"))
+    ):
         env.globals.update(more)
     return env

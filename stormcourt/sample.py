@@ -17,7 +17,9 @@ def add_sample_club() -> Club:
     owner, _ = User.objects.get_or_create(username=SAMPLE_USER, defaults={"password": make_password(None)})
     club = Club.objects.filter(memberships__user=owner).order_by("created_at").first()
     if club is None:
-        club = found_club(Club(name="Storm Hill Gaming Club", about=ABOUT, visibility=Visibility.PUBLIC), owner)
+        club = found_club(
+            Club(name="Storm Hill Gaming Club", about=ABOUT, visibility=Visibility.PUBLIC), owner
+        )
         for add_sample in present(
             "battles.sample:add_sample", "combat.sample:add_sample", "stormcourt.leagues.sample:add_sample"
         ):

@@ -2,10 +2,14 @@
 
 from urllib.parse import urlsplit
 
+import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
 
 from stormcourt import folders
+
+# Lets forms and fields take type arguments at run time.
+django_stubs_ext.monkeypatch()
 
 env = environ.Env()
 

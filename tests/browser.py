@@ -71,7 +71,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser, site):
-    """`visit(path, user, size)` opens a page in a browser of its own. An error in its console fails the test."""
+    """`visit(path, user, size)` opens a page in a browser of its own. A console error fails the test."""
     contexts, faults = [], []
 
     def open_page(path, user=None, size=DESKTOP, **options):
@@ -80,7 +80,9 @@ def visit(browser, site):
         if user:
             client = Client()
             client.force_login(user)
-            context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.url}])
+            context.add_cookies(
+                [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": site.url}]
+            )
         page = context.new_page()
         page.on("dialog", lambda dialog: dialog.accept())
         page.on("pageerror", lambda error: faults.append(str(error)))

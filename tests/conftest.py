@@ -74,4 +74,6 @@ class ApiClient(Client):
 @pytest.fixture
 def api(db):
     """`api(user)` sends JSON with that user's token; `api()` sends none."""
-    return lambda user=None: ApiClient(headers=user and {"Authorization": f"Bearer {issue_token(user, 'test')}"})
+    return lambda user=None: ApiClient(
+        headers=user and {"Authorization": f"Bearer {issue_token(user, 'test')}"}
+    )

@@ -59,7 +59,9 @@ class ClubForm(forms.ModelForm[Club]):
         for zone in time_zones():
             if zone.lower() == typed:
                 return zone
-        raise forms.ValidationError("That is not a time zone. Choose one from the list, such as Europe/London.")
+        raise forms.ValidationError(
+            "That is not a time zone. Choose one from the list, such as Europe/London."
+        )
 
 
 class RoleForm(forms.Form):

@@ -28,9 +28,13 @@ class Sheet(models.Model):
     )
     visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.PRIVATE)
     notes = models.TextField(blank=True, max_length=10_000)
-    gm_notes = models.TextField("GM notes", blank=True, max_length=10_000, help_text="Only organisers see these.")
+    gm_notes = models.TextField(
+        "GM notes", blank=True, max_length=10_000, help_text="Only organisers see these."
+    )
     archived = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1, editable=False)
+
+    owner_id: str | None
 
     class Meta:
         abstract = True
@@ -79,7 +83,7 @@ def exposed_sheets(sheets: list[Any], match_visibility: str) -> list[Sheet]:
     return [sheet for sheet in sheets if rank(sheet.visibility) > rank(match_visibility)]
 
 
-class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
+class SheetForm(forms.ModelForm[Any]):
     """Give it an instance that has its club. `commit()` says whether the sheet was saved."""
 
     version = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**31 - 2)
@@ -115,7 +119,11 @@ class SheetForm(forms.ModelForm):  # type: ignore[type-arg]
         differing = [self[name] for name in self.changed_data if name != "version"]
         for field in differing:
             self.add_error(field.name, f"The saved sheet has: {_shown(field) or 'nothing'}")
-        where = f" It differs from yours in {listed(str(f.label).lower() for f in differing)}." if differing else ""
+        where = (
+            f" It differs from yours in {listed(str(f.label).lower() for f in differing)}."
+            if differing
+            else ""
+        )
         self.add_error(None, f"{stale}{where} Yours is not saved yet: check it, then save again.")
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data[self.add_prefix("version")] = str(self.initial["version"])  # type: ignore[index]

@@ -28,8 +28,12 @@ UVICORN: dict[str, Any] = {
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on your network in.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, envvar="STORMCOURT_PORT", show_default=True)
+@click.option(
+    "--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets phones on your network in."
+)
+@click.option(
+    "--port", type=click.IntRange(1, 65535), default=8000, envvar="STORMCOURT_PORT", show_default=True
+)
 @click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True)
 def serve(host: str, port: int, workers: int) -> None:
     """Run the site."""
@@ -48,7 +52,9 @@ def _check_free(host: str, port: int) -> None:
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        raise Refused(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host.") from None
+        raise Refused(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port or --host."
+        ) from None
 
 
 def _names_for(host: str) -> list[str]:

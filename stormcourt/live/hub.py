@@ -166,9 +166,7 @@ class Hub:
         # Newcomers join before the next look, so that they are part of the audience that it checks.
         await asyncio.sleep(0)
 
-    def _questions(
-        self, now: float
-    ) -> tuple[list[tuple[Channel, Newcomers]], dict[Feed, list[Question]]]:
+    def _questions(self, now: float) -> tuple[list[tuple[Channel, Newcomers]], dict[Feed, list[Question]]]:
         due = []
         questions: dict[Feed, list[Question]] = {}
         for name, channel in list(self.channels.items()):

@@ -45,7 +45,11 @@ class StreamingProtocol(HttpToolsProtocol):
 
 async def reply(send: Send, status: int, text: str, content_type: bytes = b"text/plain") -> None:
     body = text.encode()
-    headers = [*_ALWAYS, (b"content-type", content_type + b"; charset=utf-8"), (b"content-length", b"%d" % len(body))]
+    headers = [
+        *_ALWAYS,
+        (b"content-type", content_type + b"; charset=utf-8"),
+        (b"content-length", b"%d" % len(body)),
+    ]
     retry = [(b"retry-after", b"10")] if status == 503 else []
     await send({"type": "http.response.start", "status": status, "headers": headers + retry})
     await send({"type": "http.response.body", "body": body})
@@ -94,5 +98,11 @@ def _read_headers(scope: Scope) -> tuple[str, Credentials, bool]:
     headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
     scheme, _, token = headers.get(b"authorization", "").partition(" ")
     session = parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME, "")
-    credentials = Credentials(session if session.isalnum() else None, token if scheme.lower() == "bearer" else None)
-    return split_domain_port(headers.get(b"host", ""))[0], credentials, "gzip" in headers.get(b"accept-encoding", "")
+    credentials = Credentials(
+        session if session.isalnum() else None, token if scheme.lower() == "bearer" else None
+    )
+    return (
+        split_domain_port(headers.get(b"host", ""))[0],
+        credentials,
+        "gzip" in headers.get(b"accept-encoding", ""),
+    )

@@ -54,7 +54,7 @@ def passes_in(request: HttpRequest, match_id: str) -> list[str]:
 
 def fetch_match(user: Visitor, match_id: str, passes: Collection[str] = ()) -> tuple[Match, Actor]:
     match = next(iter(Match.objects.select_related("club").filter(id=match_id)), None)
-    actor = match and actor_at(match, user, passes)
+    actor = actor_at(match, user, passes) if match else None
     if match is None or actor is None:
         raise Http404
     return match, actor

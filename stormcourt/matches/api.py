@@ -93,7 +93,10 @@ def list_matches(
     if game and game not in games():
         raise Refused(f"game: must be one of {', '.join(games())}.")
     matches = matches_for(request.user, status=status, game=game, club_id=club)
-    return {"items": [match_out(match) for match in matches[offset : offset + limit]], "count": matches.count()}
+    return {
+        "items": [match_out(match) for match in matches[offset : offset + limit]],
+        "count": matches.count(),
+    }
 
 
 @router.get("/matches/{slug:match_id}", response=MatchOut, auth=OPTIONAL)

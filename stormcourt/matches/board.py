@@ -18,9 +18,9 @@ LINES_ON_THE_BOARD = 8
 
 def verdict(standing: Standing, sides: tuple[str, str]) -> str:
     """Who is winning, for someone who knows neither game."""
-    if standing.status == Match.Status.ABANDONED:
+    if standing.status == "abandoned":
         return "Abandoned"
-    if standing.status == Match.Status.FINISHED:
+    if standing.status == "finished":
         return "A draw" if standing.winner is None else f"Won by {sides[standing.winner]}"
     if standing.score[0] == standing.score[1]:
         return "Level"

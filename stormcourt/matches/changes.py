@@ -29,7 +29,9 @@ def hand_over(user: Visitor, match: Match) -> str:
 @transaction.atomic
 def rename_in_matches(club: Club, person: str, name: str) -> None:
     """Gives someone another name on every board, as when they are anonymised."""
-    for match in club.matches.select_for_update().filter(names__has_key=person).only("names", "title", "club"):
+    for match in (
+        club.matches.select_for_update().filter(names__has_key=person).only("names", "title", "club")
+    ):
         title = match.title.replace(match.names[person], name)[:120]
         names = {**match.names, person: name}
         Match.objects.filter(id=match.id).update(names=names, title=title, revision=F("revision") + 1)

@@ -61,7 +61,7 @@ class Codec:
 
     @cached_property
     def events(self) -> TypeAdapter[Sequence[Any]]:
-        return TypeAdapter(tuple[_tagged(self.event_union), ...])  # type: ignore[misc]
+        return TypeAdapter(tuple[_tagged(self.event_union), ...])  # type: ignore[misc, arg-type]
 
     @cached_property
     def command_fields(self) -> Mapping[str, Mapping[str, bool]]:

@@ -29,7 +29,9 @@ class Told(NamedTuple):
 
 def lines_of(game: AnyGame, position: Position) -> list[Line]:
     """One row's lines, oldest first, still with their mentions."""
-    lines = list(game.narrate(position.before, position.row.events, position.state) if position.row.events else ())
+    lines = list(
+        game.narrate(position.before, position.row.events, position.state) if position.row.events else ()
+    )
     if position.row.kind == LogEntry.Kind.UNDO:
         lines.insert(0, Line("A move was taken back.", tone="undo"))
     return lines

@@ -20,7 +20,9 @@ EVERYONE = "everyone"
 
 
 def _match_versions(ids: Collection[str]) -> Mapping[str, Hashable]:
-    rows = Match.objects.filter(id__in=ids).values_list("id", "seq", "revision", "visibility", "club__visibility")
+    rows = Match.objects.filter(id__in=ids).values_list(
+        "id", "seq", "revision", "visibility", "club__visibility"
+    )
     return {row[0]: row[1:] for row in rows}
 
 

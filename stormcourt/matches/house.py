@@ -35,7 +35,9 @@ def _field(default: Any, rule: HouseRule) -> forms.Field:
     if rule.choices is not None:
         values = {str(value): value for value in rule.choices}
         choices = [(str(value), label) for value, label in rule.choices.items()]
-        return forms.TypedChoiceField(choices=choices, coerce=values.__getitem__, empty_value=default, **common)
+        return forms.TypedChoiceField(
+            choices=choices, coerce=values.__getitem__, empty_value=default, **common
+        )
     if isinstance(default, bool):
         return forms.BooleanField(**common)
     if isinstance(default, str):

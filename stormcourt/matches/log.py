@@ -30,12 +30,14 @@ def summary(game: AnyGame, position: Position) -> dict[str, Any]:
 
 
 def statistics(game: AnyGame, match: Match, position: Position) -> Iterator[Statistic]:
-    if game.rules.standing(position.state).status != Match.Status.FINISHED:
+    if game.rules.standing(position.state).status != "finished":
         return
     for person, side, counts in game.rules.tallies(position.state):
         for name, value in {"played": 1, **counts}.items():
             if value:
-                yield Statistic(match_id=match.id, side=match.sides[side], person=person, name=name, value=value)
+                yield Statistic(
+                    match_id=match.id, side=match.sides[side], person=person, name=name, value=value
+                )
 
 
 def append(match: Match, position: Position, names: Names | None = None) -> None:

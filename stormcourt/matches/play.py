@@ -13,7 +13,7 @@ from rulebook.game import Span, Step, Who
 from rulebook.simulate import MOVE_LIMIT
 from rulebook.words import Refused, listed, with_names
 from stormcourt.clubs.keys import digest
-from stormcourt.clubs.models import Club, Visibility
+from stormcourt.clubs.models import Club
 from stormcourt.clubs.sheets import Stale
 from stormcourt.matches.actors import Actor
 from stormcourt.matches.codec import checked
@@ -36,14 +36,15 @@ def start_match(
     dice: RecordedDice | None = None,
     **settings: Any,
 ) -> Match:
-    """The caller checks that the actor may. `settings`: title, visibility, table_dice, auto_side, started_at."""
-    settings.setdefault("visibility", Visibility.UNLISTED)
+    """The caller checks that the actor may. `settings` are columns, such as title and visibility."""
     match = Match(club=club, game=game.key, side_a=sides[0], side_b=sides[1], names=dict(names), **settings)
     dice = dice or RecordedDice(roll_rest=True)
     with _spoken(names):
         before = game.rules.begin(setup)
         step = game.rules.open(before, dice)
-        row = Row(1, LogEntry.Kind.START, setup, tuple(dice.rolls), step.events, actor.key, "start", timezone.now())
+        row = Row(
+            1, LogEntry.Kind.START, setup, tuple(dice.rolls), step.events, actor.key, "start", timezone.now()
+        )
         append(match, _answered(match, Position(row, None, before, step.state), actor))
     return match
 
@@ -117,7 +118,7 @@ def autoplay(
     def act(position: Position, who: Who, request: str) -> Position:
         command = game.rules.policy(position.state)
         if command is None:
-            over = game.rules.standing(position.state).status != Match.Status.LIVE
+            over = game.rules.standing(position.state).status != "live"
             raise Refused(f"The {game.noun} is over." if over else "A person has to answer this one.")
         if not game.rules.permits(position.state, command, who):
             raise PermissionDenied("It is not your move.")
@@ -198,7 +199,9 @@ def _decided(
     return Position(row, position, position.state, step.state)
 
 
-def _played_on(game: AnyGame, position: Position, actor: Actor, who: Who, goes_on: Callable[[Any], bool]) -> Position:
+def _played_on(
+    game: AnyGame, position: Position, actor: Actor, who: Who, goes_on: Callable[[Any], bool]
+) -> Position:
     for _ in range(min(MOVE_LIMIT, MOST_ROWS - position.seq)):
         command = game.rules.policy(position.state) if goes_on(position.state) else None
         if command is None or not game.rules.permits(position.state, command, who):
@@ -213,12 +216,16 @@ def _answered(match: Match, position: Position, actor: Actor) -> Position:
         return position
     game = games()[match.game]
     computer = actor._replace(key="auto")
-    return _played_on(game, position, computer, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side)
+    return _played_on(
+        game, position, computer, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side
+    )
 
 
 def _dice_for(match: Match, actor: Actor, dice: RecordedDice | None) -> RecordedDice:
     if dice is not None and dice.unused and not (match.table_dice or actor.referee):
-        raise PermissionDenied("This match uses the server's dice. The referee can allow dice from the table.")
+        raise PermissionDenied(
+            "This match uses the server's dice. The referee can allow dice from the table."
+        )
     return dice or RecordedDice(roll_rest=True)
 
 

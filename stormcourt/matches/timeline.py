@@ -100,12 +100,23 @@ def encoded(game: AnyGame, match: Match, row: Row) -> LogEntry:
 def stored_rows(match: Match, first: int = 1) -> Iterator[Row]:
     codec = games()[match.game].codec
     entries = LogEntry.objects.filter(match_id=match.id, seq__range=(first, match.seq)).order_by("seq")
-    for version, seq, kind, command, rolls, events, actor, request, at in entries.values_list("format", *Row._fields):
+    for version, seq, kind, command, rolls, events, actor, request, at in entries.values_list(
+        "format", *Row._fields
+    ):
         if version > FORMAT:
             raise Refused("This match was saved by a later version of Stormcourt. Upgrade to open it.")
         adapter = codec.setup if kind == LogEntry.Kind.START else codec.command
         given = None if kind == LogEntry.Kind.UNDO else adapter.validate_json(command)
-        yield Row(seq, kind, given, ROLLS.validate_json(rolls), codec.events.validate_json(events), actor, request, at)
+        yield Row(
+            seq,
+            kind,
+            given,
+            ROLLS.validate_json(rolls),
+            codec.events.validate_json(events),
+            actor,
+            request,
+            at,
+        )
 
 
 def replay(match: Match) -> Position:

@@ -14,5 +14,9 @@ urlpatterns = [
     path("clubs/<slug:club_id>/matches", lists.club_matches, name="list"),
     path("clubs/<slug:club_id>/house-rules", presets.presets, name="presets"),
     path("clubs/<slug:club_id>/house-rules/<slug:game_key>/new", presets.edit_preset, name="new-preset"),
-    path("clubs/<slug:club_id>/house-rules/<slug:game_key>/<slug:preset_id>", presets.edit_preset, name="preset"),
+    path(
+        "clubs/<slug:club_id>/house-rules/<slug:game_key>/<slug:preset_id>",
+        presets.edit_preset,
+        name="preset",
+    ),
 ]

@@ -36,7 +36,7 @@ def line_chart(
     height: int = 240,
     left: int = 44,
 ) -> LineChart:
-    """Named lines of (x, y) points. The ticks set the axes: the first is at the left or bottom, the last opposite."""
+    """Named lines of (x, y) points. Each axis runs from its first tick (left, bottom) to its last."""
     width, right = 480, 466
 
     def scale(value: float, ticks: Mapping[float, str], start: int, end: int) -> int:
@@ -50,6 +50,11 @@ def line_chart(
         return scale(value, y_ticks, height - 28, 12)
 
     # The closing `h0` draws a line of one point as a dot.
-    paths = [(name, f"M{' '.join(f'{x(a)},{y(b)}' for a, b in points)}h0") for name, points in series if points]
-    across, up = [(x(at), label) for at, label in x_ticks.items()], [(y(at), label) for at, label in y_ticks.items()]
+    paths = [
+        (name, f"M{' '.join(f'{x(a)},{y(b)}' for a, b in points)}h0") for name, points in series if points
+    ]
+    across, up = (
+        [(x(at), label) for at, label in x_ticks.items()],
+        [(y(at), label) for at, label in y_ticks.items()],
+    )
     return LineChart(width, height, left, right, paths, across, up)

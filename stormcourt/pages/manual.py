@@ -27,7 +27,9 @@ def chapter(name: str) -> Chapter:
     html = MarkdownIt("js-default").use(anchors_plugin, max_level=4).render(text)
     html = re.sub(r'href="([\w-]+)\.md', r'href="/help/\1', html)
     html = re.sub(r' style="text-align:(\w+)"', r' class="\1"', html)
-    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
+    html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(
+        "</table>", "</table></div>"
+    )
     return Chapter(text.partition("\n")[0].lstrip("# "), Markup(html.replace("<pre>", '<pre tabindex="0">')))
 
 

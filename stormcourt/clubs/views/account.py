@@ -30,7 +30,9 @@ def account(request: HttpRequest) -> HttpResponse:
     form, secret = TokenForm(posted(request)), None
     if form.is_valid():
         form, secret = TokenForm(), issue_token(user, form.cleaned_data["label"])
-    return render_form(request, "accounts/account.html", form, secret=secret, tokens=user.tokens.order_by("created_at"))
+    return render_form(
+        request, "accounts/account.html", form, secret=secret, tokens=user.tokens.order_by("created_at")
+    )
 
 
 @require_POST
@@ -53,7 +55,9 @@ def reset_path(user: User) -> str:
     """Works once, for three days."""
     if user.username == SAMPLE_USER:
         raise Refused("The sample club's owner cannot sign in.")
-    return url("reset-password", urlsafe_base64_encode(user.id.encode()), default_token_generator.make_token(user))
+    return url(
+        "reset-password", urlsafe_base64_encode(user.id.encode()), default_token_generator.make_token(user)
+    )
 
 
 def site_admin(request: HttpRequest) -> User:

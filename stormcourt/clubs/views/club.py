@@ -43,7 +43,9 @@ def members(request: HttpRequest, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id, Role.MEMBER)
     form, link = RoleForm(posted(request)), None
     if form.is_valid():
-        link = full_url(request, url("join", invite(signed_in(request.user), club, form.cleaned_data["role"])))
+        link = full_url(
+            request, url("join", invite(signed_in(request.user), club, form.cleaned_data["role"]))
+        )
     context = {
         "club": club,
         "page": page_of(request, club.memberships.select_related("user").order_by("-role", "user__username")),
@@ -67,7 +69,9 @@ def change_member(request: HttpRequest, club_id: str, membership_id: str) -> Htt
     except Refused as refusal:
         messages.error(request, str(refusal))
     else:
-        messages.success(request, f"{membership.user} {'has left the club' if leaving else 'has the new role'}.")
+        messages.success(
+            request, f"{membership.user} {'has left the club' if leaving else 'has the new role'}."
+        )
         if leaving and membership.user_id == request.user.pk:
             return redirect("home")
     return redirect("clubs:members", club.id)

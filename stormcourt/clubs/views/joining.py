@@ -20,7 +20,9 @@ PASSWORDS = "django.contrib.auth.backends.ModelBackend"
 def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
     expected = first_admin_secret()
     if expected is None or not constant_time_compare(secret, expected):
-        return error_page(404, "This link is spent", "It works only until the site has an admin. Sign in instead.")
+        return error_page(
+            404, "This link is spent", "It works only until the site has an admin. Sign in instead."
+        )
     form = SignUpForm(posted(request), instance=User(is_superuser=True))
     if form.is_valid():
         login(request, form.save(), PASSWORDS)
@@ -31,7 +33,9 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = open_invitation(secret)
     if invitation is None:
-        return error_page(404, "This invitation has ended", "It expired or was withdrawn. Ask for a new link.")
+        return error_page(
+            404, "This invitation has ended", "It expired or was withdrawn. Ask for a new link."
+        )
     known = request.user if isinstance(request.user, User) else None
     form = SignUpForm(None if known else posted(request))
     if request.method != "POST" or not (known or form.is_valid()):

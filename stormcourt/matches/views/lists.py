@@ -21,7 +21,9 @@ def home(request: HttpRequest) -> HttpResponse:
         "live": draw_live_list(user),
         "stream": f"/live/home/{user.pk or EVERYONE}",
         "own": Club.objects.filter(id__in=own).order_by("name"),
-        "page": page_of(request, Club.objects.filter(~Q(id__in=own), visibility=Visibility.PUBLIC).order_by("name")),
+        "page": page_of(
+            request, Club.objects.filter(~Q(id__in=own), visibility=Visibility.PUBLIC).order_by("name")
+        ),
         "offer_sample": isinstance(user, User)
         and user.is_superuser
         and not Club.objects.filter(id__in=own, memberships__user__username=SAMPLE_USER).exists(),
@@ -42,6 +44,11 @@ def club_page(request: HttpRequest, club_id: str) -> HttpResponse:
 def club_matches(request: HttpRequest, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id)
     game, status = request.GET.get("game"), request.GET.get("status")
-    chosen = {"game": game if game in games() else None, "status": status if status in Match.Status.values else None}
+    chosen = {
+        "game": game if game in games() else None,
+        "status": status if status in Match.Status.values else None,
+    }
     page = page_of(request, matches_for(request.user, club=club, **chosen), 24)
-    return render(request, "matches/list.html", {"club": club, "page": page, "statuses": Match.Status.choices, **chosen})
+    return render(
+        request, "matches/list.html", {"club": club, "page": page, "statuses": Match.Status.choices, **chosen}
+    )

@@ -21,7 +21,9 @@ from stormcourt.pages.links import full_url, qr_code
 
 
 class SettingsForm(forms.ModelForm[Match]):
-    auto_side = forms.TypedChoiceField(label="The computer plays", coerce=int, empty_value=None, required=False)
+    auto_side = forms.TypedChoiceField(
+        label="The computer plays", coerce=int, empty_value=None, required=False
+    )
 
     class Meta:
         model = Match

@@ -31,7 +31,9 @@ def presets(request: HttpRequest, club_id: str) -> HttpResponse:
     return render(request, "matches/presets.html", {"club": club, "sections": sections})
 
 
-def edit_preset(request: HttpRequest, club_id: str, game_key: str, preset_id: str | None = None) -> HttpResponse:
+def edit_preset(
+    request: HttpRequest, club_id: str, game_key: str, preset_id: str | None = None
+) -> HttpResponse:
     club, game = fetch_club(request.user, club_id, Role.ORGANISER), game_named(game_key)
     preset = Preset(club=club, game=game.key)
     if preset_id:
@@ -44,7 +46,9 @@ def edit_preset(request: HttpRequest, club_id: str, game_key: str, preset_id: st
     if naming.is_valid() and form.is_valid():
         preset.values = house_values(game, form.house)
         preset.save()
-        messages.success(request, f"{preset} is saved. Matches under way keep the rules that they began with.")
+        messages.success(
+            request, f"{preset} is saved. Matches under way keep the rules that they began with."
+        )
         return redirect("matches:presets", club.id)
     context = {"club": club, "game": game, "naming": naming, "house": form, "saved": bool(preset_id)}
     return render_form(request, "matches/preset.html", naming if naming.errors else form, **context)

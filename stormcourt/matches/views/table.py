@@ -59,7 +59,14 @@ def draw_controls(request: HttpRequest, match: Match, actor: Actor, prompt: Prom
     )
 
 
-def _page(request: HttpRequest, match: Match, actor: Actor, prompt: Prompt | None = None, notice: str = "", status: int = 200) -> HttpResponse:
+def _page(
+    request: HttpRequest,
+    match: Match,
+    actor: Actor,
+    prompt: Prompt | None = None,
+    notice: str = "",
+    status: int = 200,
+) -> HttpResponse:
     game, position = games()[match.game], position_of(match)
     controls = draw_controls(request, match, actor, prompt)
     context = {"match": match, "board": draw_board(match, position), "controls": controls, "notice": notice}
@@ -128,7 +135,9 @@ def _make_move(match: Match, actor: Actor, form: QueryDict) -> tuple[Prompt | No
     try:
         _act(match, actor, seq, form, RecordedDice(faces, roll_rest=roll_rest))
     except NeedsRoll as roll:
-        fields = [(name, value) for name, values in form.lists() for value in values if name not in PROMPT_FIELDS]
+        fields = [
+            (name, value) for name, values in form.lists() for value in values if name not in PROMPT_FIELDS
+        ]
         if "auto" in form:
             # The faces belong to this move, whatever becomes sensible later.
             game = games()[match.game]
