@@ -1,6 +1,7 @@
 """Plays matches out by the real rules and each game's own policy."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -16,6 +17,17 @@ class Results(NamedTuple):
     draws: int = 0
     unfinished: int = 0
     moves: int = 0
+    #: How many matches ran to each length, in the game's own unit.
+    lengths: Mapping[int, int] = {}
+
+    def length_at(self, share: float) -> int:
+        """The length that this share of the matches did not exceed."""
+        seen = 0
+        for length in sorted(self.lengths):
+            seen += self.lengths[length]
+            if seen >= share * self.matches:
+                return length
+        return 0
 
 
 def play_out(rules: Rules[Any, State, Any, Any], state: State, dice: Dice) -> tuple[State, int]:
@@ -30,26 +42,33 @@ def play_out(rules: Rules[Any, State, Any, Any], state: State, dice: Dice) -> tu
 
 
 def simulate(
-    rules: Rules[Any, State, Any, Any], starts: Sequence[State], seed: int, runs: range, opened: bool = False
+    rules: Rules[Any, State, Any, Any],
+    starts: Sequence[State],
+    seed: int | str,
+    runs: range,
+    opened: bool = False,
+    length: Callable[[State], int] | None = None,
 ) -> Results:
     """Run n takes its turn among `starts` and has dice of its own, so runs can be split up at will.
 
     `starts` come from `rules.begin`, or with `opened` from a match that is under way.
     """
     wins, draws, unfinished, moves = [0, 0], 0, 0, 0
+    lengths: Counter[int] = Counter()
     for run in runs:
         dice = SeededDice(f"{seed}/{run}")
         start = starts[run % len(starts)]
-        end, length = play_out(rules, start if opened else rules.open(start, dice).state, dice)
+        end, made = play_out(rules, start if opened else rules.open(start, dice).state, dice)
         standing = rules.standing(end)
-        moves += length
+        moves += made
+        lengths[length(end) if length else made] += 1
         if standing.status == "live":
             unfinished += 1
         elif standing.winner is None:
             draws += 1
         else:
             wins[standing.winner] += 1
-    return Results(len(runs), (wins[0], wins[1]), draws, unfinished, moves)
+    return Results(len(runs), (wins[0], wins[1]), draws, unfinished, moves, lengths)
 
 
 def combined(parts: Iterable[Results]) -> Results:
@@ -61,6 +80,7 @@ def combined(parts: Iterable[Results]) -> Results:
             total.draws + part.draws,
             total.unfinished + part.unfinished,
             total.moves + part.moves,
+            Counter(total.lengths) + Counter(part.lengths),
         )
     return total
 

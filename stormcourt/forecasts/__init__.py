@@ -1,0 +1,1 @@
+"""Odds, simulations and the work that is too long for a request."""

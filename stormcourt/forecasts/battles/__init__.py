@@ -1,0 +1,1 @@
+"""What forecasts know of Brothers Battles in particular."""

@@ -1,0 +1,14 @@
+"""Simulated matches of Brothers Battles. Nothing here loads Django."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from rulebook.battles.rules import RULES
+from rulebook.battles.state import State
+from rulebook.simulate import Results, simulate
+
+UNIT = "raid"
+
+
+def play(starts: Sequence[State], seed: int | str, runs: range, opened: bool = False) -> Results:
+    return simulate(RULES, starts, seed, runs, opened, attrgetter("raids_played"))

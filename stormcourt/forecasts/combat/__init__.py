@@ -1,0 +1,1 @@
+"""What forecasts know of Gorean combat in particular."""
