@@ -1,19 +1,57 @@
 """Starts Django for a command, with the database created or migrated."""
 
 import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from rulebook.words import Refused
 
 
 def open_database() -> None:
-    import django
-    from django.conf import settings
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-    from filelock import FileLock
+    start_django()
+    from stormcourt.keeping.backups import upgrade
 
+    if kept := upgrade():
+        click.echo(f"The database was upgraded. A backup from just before is at {kept}", err=True)
+
+
+def start_django() -> None:
+    """From here to the end of the command, a failing database is one line and not a traceback."""
+    import django
+
+    url = os.environ.get("DATABASE_URL")
+    if url and not url.startswith(("postgres://", "postgresql://")):
+        raise Refused(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST/NAME. Unset it to use SQLite."
+        )
     os.environ["DJANGO_SETTINGS_MODULE"] = "stormcourt.settings"
     django.setup()
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    if command := click.get_current_context(silent=True):
+        command.with_resource(_faults_explained())
+
+
+@contextmanager
+def _faults_explained() -> Iterator[None]:
+    from django.db import Error
+    from django.db.migrations.exceptions import MigrationSchemaMissing
+
+    try:
+        yield
+    except (Error, MigrationSchemaMissing, sqlite3.Error) as error:
+        raise Refused(_explain(" ".join(str(error).split()))) from None
+
+
+def _explain(said: str) -> str:
+    from django.db import connection
+
+    name = connection.settings_dict["NAME"]
+    if any(sign in said for sign in ("disk is full", "No space left", "disk I/O error")):
+        return f"The disk is full or failing ({said}). Nothing earlier is harmed: make room and try again."
+    if any(sign in said for sign in ("malformed", "not a database")):
+        return f"The database {name} is damaged ({said}). Use `stormcourt restore BACKUP --replace`."
+    if connection.vendor == "postgresql" and connection.connection is None:
+        return f"Cannot reach the PostgreSQL database {name}. Check DATABASE_URL. ({said})"
+    return f"Cannot use the database {name}: {said}"

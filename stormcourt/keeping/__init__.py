@@ -1,0 +1,1 @@
+"""Keeps data safe: upgrades, backups, verification, and moving a club between sites."""
