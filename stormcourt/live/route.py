@@ -1,6 +1,7 @@
 """The ASGI route for `/live/KIND/KEY`. It bypasses Django's middleware, so it checks the host itself."""
 
 import re
+import socket
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import Any
 
@@ -19,6 +20,8 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 PREFIX = "/live/"
+#: Left alone, the kernel would hold megabytes of old boards for a reader who has stalled.
+SEND_BUFFER = 48 * 1024
 _ADDRESS = re.compile(r"/live/([a-z]+)/([A-Za-z0-9_-]{1,40})")
 _ALWAYS = [
     (b"cache-control", b"no-store, no-transform"),
@@ -79,6 +82,7 @@ async def watch(hub: Hub, feeds: Mapping[str, Feed], scope: Scope, receive: Rece
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         if transport.is_closing():
             return None
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         if gzip:
             transport.write(chunk(GZIP_HEADER))
         spectator, scope["state"]["streaming"] = Spectator(transport, gzip, credentials), True
