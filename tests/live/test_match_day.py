@@ -1,0 +1,140 @@
+"""A referee's phone on a bad signal, and spectators who must be able to trust their screens."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from stormcourt.matches.changes import change_match, hand_over
+from tests.browser import PHONE
+from tests.factories import PASSWORD
+from tests.matches.factories import advance, dice_match
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def match(club, site):
+    return dice_match(club)
+
+
+def shows(page, seq):
+    expect(page.locator("#scoreboard")).to_have_attribute("data-seq", str(seq))
+
+
+def tap(page):
+    page.get_by_role("button", name="Do the sensible thing").click()
+
+
+def is_waiting(page):
+    expect(page.get_by_text("Waiting to send")).to_be_visible()
+
+
+def sign_in(page, username):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def test_a_tap_with_no_signal_waits_and_lands_once(visit, match, organiser):
+    phone, spectator = visit(match.get_absolute_url(), organiser, PHONE), visit(match.get_absolute_url())
+    phone.context.set_offline(True)
+    tap(phone)
+    is_waiting(phone)
+    assert match.entries.count() == 1
+    phone.context.set_offline(False)
+    shows(spectator, 2)
+    expect(phone.get_by_text("Waiting to send")).to_be_hidden()
+    assert match.entries.count() == 2
+
+
+def test_a_tap_whose_reply_was_lost_counts_once_even_across_a_reload(visit, match, organiser):
+    phone = visit(match.get_absolute_url(), organiser, PHONE)
+    phone.route("**/move", lambda route: (route.fetch(), route.abort()))
+    tap(phone)
+    is_waiting(phone)
+    phone.unroute_all(behavior="ignoreErrors")
+    phone.reload()
+    tap(phone)
+    shows(phone, 3)
+    assert match.entries.count() == 3
+
+
+def test_a_kept_tap_waits_for_the_same_person_to_sign_in_again(visit, match, organiser, owner):
+    path = match.get_absolute_url()
+    phone = visit(path, organiser, PHONE)
+    phone.context.clear_cookies()
+    tap(phone)
+    phone.locator("#waiting").get_by_role("link", name="Sign in").click()
+    sign_in(phone, "olwen")
+    shows(phone, 1)
+    phone.wait_for_timeout(500)
+    assert match.entries.count() == 1
+    phone.context.clear_cookies()
+    phone.goto(f"/sign-in?next={path}")
+    sign_in(phone, "orla")
+    shows(phone, 2)
+    assert match.entries.get(seq=2).actor == f"user:{organiser.id}"
+
+
+def test_a_double_tap_counts_once_and_a_deliberate_second_tap_counts(visit, match, organiser):
+    phone = visit(match.get_absolute_url(), organiser, PHONE)
+    phone.get_by_role("button", name="Do the sensible thing").dblclick(delay=40)
+    shows(phone, 2)
+    phone.wait_for_timeout(500)
+    assert match.entries.count() == 2
+    tap(phone)
+    shows(phone, 3)
+
+
+def test_a_link_hands_the_match_to_a_phone_with_no_account_and_another_can_take_over(visit, match, organiser):
+    change_match(organiser, match, visibility="private")
+    link = f"/referee/{hand_over(organiser, match)}"
+    first, second = visit(link, size=PHONE), visit(link, size=PHONE)
+    tap(first)
+    expect(second.locator("#controls")).to_have_attribute("data-seq", "2")
+    tap(second)
+    shows(first, 3)
+    match.passes.all().delete()
+    expect(first.get_by_text("no longer open to you")).to_be_visible()
+
+
+def test_a_spectator_is_told_when_stale_and_catches_up_after_a_restart(visit, site, match):
+    spectator = visit(match.get_absolute_url())
+    shows(spectator, advance(match).seq)
+    site.stop()
+    expect(spectator.get_by_text("Not live")).to_be_visible()
+    advance(match, 2)
+    site.start()
+    shows(spectator, 4)
+    expect(spectator.get_by_text("Not live")).to_be_hidden()
+
+
+def test_a_sleeping_tab_lets_go_of_its_stream_and_catches_up_on_waking(visit, site, match):
+    spectator = visit(match.get_absolute_url())
+    shows(spectator, advance(match).seq)
+    set_hidden = """hidden => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    spectator.evaluate(set_hidden, True)
+    advance(match, 2)
+    spectator.wait_for_timeout(500)
+    shows(spectator, 2)
+    spectator.evaluate(set_hidden, False)
+    shows(spectator, 4)
+
+
+def test_past_the_cap_a_spectator_still_follows_by_polling(visit, match, settings):
+    settings.MAX_STREAMS = 0
+    spectator = visit(match.get_absolute_url())
+    expect(spectator.get_by_text("updates every 10 seconds")).to_be_visible()
+    advance(match)
+    expect(spectator.locator("#scoreboard")).to_have_attribute("data-seq", "2", timeout=25_000)
+
+
+def test_the_home_page_keeps_itself_current(visit, club):
+    page = visit("/")
+    expect(page.get_by_text("Nothing is live")).to_be_visible()
+    dice_match(club, visibility="public")
+    expect(page.get_by_role("link", name=re.compile("Red Cow"))).to_be_visible()
