@@ -29,6 +29,7 @@ for router in present(
     "combat.api:router",
     "stormcourt.leagues.api:router",
     "stormcourt.forecasts.api:router",
+    "stormcourt.broadcast.api:router",
 ):
     api.add_router("", router)
 

@@ -32,6 +32,7 @@ def environment(**options: Any) -> Environment:
     env = jinja.environment(**options)
     env.globals.update(
         Role=Role,
+        forecasts_present=bool(present("stormcourt.forecasts.urls:")),
         club_tabs=club_tabs,
         games=games,
         has_role=has_role,

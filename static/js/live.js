@@ -7,6 +7,12 @@
   const SILENCE = 35_000;
   const SLOW_POLL = 10_000;
   const warning = document.getElementById("stale");
+  // A second part of the page can ride on the same stream.
+  const rider = document.querySelector("[data-stream-with]");
+  const address = target.dataset.stream + (rider ? `?with=${rider.dataset.streamWith}` : "");
+  // A view that is shown to others watches as a stranger would, whoever is signed in.
+  const anonymous = "anonymous" in target.dataset;
+  const options = { cache: "no-store", credentials: anonymous ? "omit" : "same-origin" };
   let connection, retry, watchdog, failures = 0;
 
   function warn(text) {
@@ -35,6 +41,8 @@
       const newest = events.findLast((event) => event.startsWith("id:"))?.match(/^id: (\d+)\ndata: (.*)$/s);
       if (newest) show(newest[2], first ? Infinity : Number(newest[1]));
       first &&= !newest;
+      const extra = events.findLast((event) => event.startsWith("event:"));
+      if (extra) Idiomorph.morph(rider, extra.slice(extra.indexOf("\ndata: ") + 7), { morphStyle: "innerHTML" });
     }
   }
 
@@ -47,7 +55,7 @@
     };
     expect();
     try {
-      const response = await fetch(target.dataset.stream, { signal, cache: "no-store" });
+      const response = await fetch(address, { ...options, signal });
       if (response.ok) {
         await read(response, () => {
           failures = 0;
@@ -56,9 +64,10 @@
         });
       } else if (response.status === 404) {
         disconnect();
+        if (anonymous) target.replaceChildren();
         return warn("This is no longer open to you, so it has stopped updating.");
       } else if (response.status === 503) {
-        const once = await fetch(`${target.dataset.stream}?once`, { signal, cache: "no-store" });
+        const once = await fetch(`${target.dataset.stream}?once`, { ...options, signal });
         if (once.ok) {
           show(await once.text(), Infinity);
           warn("A great many are watching, so this page updates every 10 seconds.");

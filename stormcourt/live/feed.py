@@ -21,3 +21,5 @@ class Feed(NamedTuple):
     draw: Callable[[str], Drawing]
     #: Seconds between looks.
     every: float = 0.0
+    #: Set for a feed that rides on another's stream (`?with=KIND`). Its events have this name and no id.
+    event: str = ""

@@ -24,10 +24,11 @@ class Frame:
         return chunk(deflate.compress(self._data) + deflate.flush(zlib.Z_FULL_FLUSH))
 
 
-def event(event_id: int, html: str) -> Frame:
+def event(name: str, event_id: int, html: str) -> Frame:
     """Line breaks become spaces, so no text can end the event or begin another."""
     line = str(html).replace("\r", " ").replace("\n", " ")
-    return Frame(f"id: {event_id}\ndata: {line}\n\n")
+    head = f"event: {name}" if name else f"id: {event_id}"
+    return Frame(f"{head}\ndata: {line}\n\n")
 
 
 BEAT = Frame(":\n\n")

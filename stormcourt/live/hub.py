@@ -60,7 +60,8 @@ class Channel:
     def add(self, spectator: Spectator) -> None:
         self.spectators.add(spectator)
         self.audience[spectator.credentials] += 1
-        spectator.transport.write(self.frame.gzipped if spectator.gzip else self.frame.plain)
+        if not spectator.transport.is_closing():
+            spectator.transport.write(self.frame.gzipped if spectator.gzip else self.frame.plain)
 
     def remove(self, spectator: Spectator) -> None:
         if spectator in self.spectators:
@@ -194,7 +195,7 @@ class Hub:
                     channel.end(spectator)
         old, channel.version, channel.drawing = channel.drawing, news.version, news.drawing
         if news.drawing is not None and (old is None or old[:2] != news.drawing[:2]):
-            channel.frame = event(news.drawing.event_id, news.drawing.html)
+            channel.frame = event(channel.feed.event, news.drawing.event_id, news.drawing.html)
             channel.behind.clear()
             await channel.send(channel.frame, list(channel.spectators))
 

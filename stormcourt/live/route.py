@@ -1,5 +1,6 @@
 """The ASGI route for `/live/KIND/KEY`. It bypasses Django's middleware, so it checks the host itself."""
 
+import contextlib
 import re
 import socket
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
@@ -12,7 +13,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from stormcourt.live.feed import Feed
 from stormcourt.live.frames import GZIP_HEADER, chunk
-from stormcourt.live.hub import Hub, Spectator, Unavailable, hang_up
+from stormcourt.live.hub import Channel, Hub, Spectator, Unavailable, hang_up
 from stormcourt.live.survey import Credentials
 
 Scope = MutableMapping[str, Any]
@@ -23,6 +24,7 @@ PREFIX = "/live/"
 #: Left alone, the kernel would hold megabytes of old boards for a reader who has stalled.
 SEND_BUFFER = 48 * 1024
 _ADDRESS = re.compile(r"/live/([a-z]+)/([A-Za-z0-9_-]{1,40})")
+_NOTHING = "There is nothing here that you may watch."
 _ALWAYS = [
     (b"cache-control", b"no-store, no-transform"),
     (b"x-content-type-options", b"nosniff"),
@@ -61,41 +63,56 @@ async def reply(send: Send, status: int, text: str, content_type: bytes = b"text
 async def watch(hub: Hub, feeds: Mapping[str, Feed], scope: Scope, receive: Receive, send: Send) -> None:
     """A stream of the thing's HTML or, with `?once`, just the newest, for slow polling."""
     host, credentials, gzip = _read_headers(scope)
-    address, once = _ADDRESS.fullmatch(scope["path"]), scope["query_string"] == b"once"
+    address, query = _ADDRESS.fullmatch(scope["path"]), scope["query_string"].decode("latin-1")
     if not host or not validate_host(host, settings.ALLOWED_HOSTS):
         return await reply(send, 400, "This site is not set up for that host name.")
     if scope["method"] != "GET":
         return await reply(send, 405, "A stream can only be read.")
-    if not once and hub.streams >= settings.MAX_STREAMS:
+    if address is None or address[1] not in feeds:
+        return await reply(send, 404, _NOTHING)
+    if query != "once" and hub.streams >= settings.MAX_STREAMS:
         return await reply(send, 503, "Too many are watching. Poll this address with ?once every 10 seconds.")
     hub.streams += 1
     try:
-        channel = None
-        if address and address[1] in feeds:
-            channel = await hub.admit(feeds[address[1]], address[2], credentials)
+        channel = await hub.admit(feeds[address[1]], address[2], credentials)
         if channel is None or channel.drawing is None:
-            return await reply(send, 404, "There is nothing here that you may watch.")
-        if once:
+            return await reply(send, 404, _NOTHING)
+        if query == "once":
             return await reply(send, 200, channel.drawing.html, b"text/html")
-        transport = scope["state"]["transport"]
         headers = [*_STREAM, (b"content-encoding", b"gzip")] if gzip else _STREAM
         await send({"type": "http.response.start", "status": 200, "headers": headers})
-        if transport.is_closing():
-            return None
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
-        if gzip:
-            transport.write(chunk(GZIP_HEADER))
-        spectator, scope["state"]["streaming"] = Spectator(transport, gzip, credentials), True
-        channel.add(spectator)
-        try:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-        finally:
-            channel.remove(spectator)
+        scope["state"]["streaming"] = True
+        spectator = Spectator(scope["state"]["transport"], gzip, credentials)
+        await _follow(hub, channel, feeds.get(query.removeprefix("with=")), spectator, receive)
     except Unavailable:
         await reply(send, 503, "The server cannot reach its database just now.")
     finally:
         hub.streams -= 1
+
+
+async def _follow(
+    hub: Hub, channel: Channel, rider: Feed | None, spectator: Spectator, receive: Receive
+) -> None:
+    """The hub does the writing. This only waits for the spectator to leave."""
+    transport, extra = spectator.transport, None
+    if not transport.is_closing():
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+        transport.write(chunk(GZIP_HEADER) if spectator.gzip else b"")
+    channel.add(spectator)
+    try:
+        with contextlib.suppress(Unavailable):
+            if (
+                rider
+                and rider.event
+                and (extra := await hub.admit(rider, channel.key, spectator.credentials))
+            ):
+                extra.add(spectator)
+        while (await receive())["type"] != "http.disconnect":
+            pass
+    finally:
+        channel.remove(spectator)
+        if extra:
+            extra.remove(spectator)
 
 
 def _read_headers(scope: Scope) -> tuple[str, Credentials, bool]:

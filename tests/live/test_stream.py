@@ -52,7 +52,7 @@ def test_a_stream_gives_the_board_at_once_and_then_each_new_one(watch, club, enc
 
 
 def test_line_breaks_in_a_name_cannot_forge_an_event(watch, club):
-    match = dice_match(club, {key: "x\r\n\r\nid: 99\rdata: <script>\n\n" for key in NAMES})
+    match = dice_match(club, dict.fromkeys(NAMES, "x\r\n\r\nid: 99\rdata: <script>\n\n"))
     with watch(match.stream_url) as boards:
         seq, board = next(boards)
         advance(match)
