@@ -30,6 +30,8 @@ _HEADINGS = {
     "court": "court venue",
     "referee": "referee",
     "reason": "reason",
+    "home_seed": "homeseed",
+    "away_seed": "awayseed",
 }
 _KINDS: dict[str, Kind] = {bare(word): kind for kind, label in KINDS.items() for word in (kind, label)}
 _KINDS |= {"wo": "walkover", "forfeit": "walkover", "played": "typed"}
@@ -52,6 +54,8 @@ class Line(NamedTuple):
     court: str = ""
     referee: str = ""
     reason: str = ""
+    #: In a knockout, where a side that is not yet known has no name.
+    seeds: tuple[int | None, int | None] = (None, None)
 
 
 class Results(NamedTuple):
@@ -115,19 +119,18 @@ def _enough(columns: Collection[str]) -> bool:
 def _line(
     row: int, cells: Mapping[str, str], names: Mapping[str, str], day: Callable[[str], datetime]
 ) -> Line:
+    stage = _STAGES.get(bare(cells["stage"])) if "stage" in cells else ""
+    if stage is None:
+        raise Refused(f"The stage {shown(cells['stage'])} is not league, knockout, play-offs or friendly.")
     for side in ("home", "away"):
-        if side not in cells:
+        if side not in cells and (stage != "knockout" or _score(cells)):
             raise Refused(f"The {side} side is missing.")
-    home, away = checked_name(names[cells["home"]]), checked_name(names[cells["away"]])
-    if home == away:
+    home, away = (checked_name(names[cells[side]]) if side in cells else "" for side in ("home", "away"))
+    if home and home == away:
         raise Refused(f"{home} cannot play itself.")
     when = day(cells["date"]) if cells.get("date", "tbc").lower() not in _UNPLAYED else None
     if when and cells.get("time", "tbc").lower() not in _UNPLAYED and when.time() == time():
         when = datetime.combine(when, read_time(cells["time"]), when.tzinfo)
-    stage = _STAGES.get(bare(cells["stage"])) if "stage" in cells else ""
-    if stage is None:
-        raise Refused(f"The stage {shown(cells['stage'])} is not league, knockout, play-offs or friendly.")
-    number = re.fullmatch(r"\D*([1-9]\d{0,2})", cells["round"]) if "round" in cells else None
     division, court, referee = (
         checked_name(cells[each]) if each in cells else "" for each in ("division", "court", "referee")
     )
@@ -138,12 +141,18 @@ def _line(
         _result(home, away, cells),
         when,
         stage,
-        int(number[1]) if number else None,
+        _ordinal(cells.get("round")),
         division,
         court,
         referee,
         cells.get("reason", "")[:200],
+        (_ordinal(cells.get("home_seed")), _ordinal(cells.get("away_seed"))),
     )
+
+
+def _ordinal(text: str | None) -> int | None:
+    found = text and re.fullmatch(r"\D*([1-9]\d{0,2})", text)
+    return int(found[1]) if found else None
 
 
 def _result(home: str, away: str, cells: Mapping[str, str]) -> Result | None:

@@ -1,0 +1,1 @@
+"""Seasons and tournaments. Each game takes part through its `Sport` record."""

@@ -1,0 +1,248 @@
+"""Seasons and tournaments in the API."""
+
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from ninja import Query, Router, Schema
+from pydantic import Field
+
+from rulebook.league.results import result
+from rulebook.words import Refused, with_names
+from stormcourt.clubs.access import fetch, fetch_club, listed_for, signed_in
+from stormcourt.clubs.models import Role
+from stormcourt.clubs.tokens import OPTIONAL
+from stormcourt.leagues import results, schemas
+from stormcourt.leagues.book import book_of
+from stormcourt.leagues.effects import attempt, spoken
+from stormcourt.leagues.models import Competition
+from stormcourt.leagues.people import today
+from stormcourt.leagues.schemas import competition_out, fixture_out
+from stormcourt.leagues.sport import names_ever, names_in, sport_of
+from stormcourt.leagues.statistics import (
+    Scope,
+    club_scope,
+    competition_scope,
+    figure,
+    figures_of,
+    headings,
+    names_for,
+    ranked,
+    record_of,
+)
+from stormcourt.leagues.views.common import fetch_fixture
+from stormcourt.matches.actors import actor_in
+from stormcourt.matches.schemas import MatchOut, match_out
+
+router = Router(tags=["leagues"])
+ONE, CLUB = "/leagues/{slug:competition_id}", "/clubs/{slug:club_id}"
+Key = Annotated[str, Field(pattern=r"^[A-Za-z_]*$", max_length=24)]
+
+
+class Window(Schema):
+    limit: int = Field(100, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=10**9)
+
+    def of(self, rows: Any) -> Any:
+        return rows[self.offset : self.offset + self.limit]
+
+
+@router.get("/leagues", response=schemas.CompetitionList, auth=OPTIONAL)
+def list_leagues(
+    request: HttpRequest, window: Query[Window], club: Query[Key] = "", game: Query[Key] = ""
+) -> Any:
+    where = {name: value for name, value in (("club", club), ("game", game)) if value}
+    rows = listed_for(request.user, Competition.objects.filter(**where)).order_by("-created_at", "id")
+    return {"items": [competition_out(each) for each in window.of(rows)], "count": rows.count()}
+
+
+@router.get(ONE, response=schemas.CompetitionDetail, auth=OPTIONAL)
+def get_league(request: HttpRequest, competition_id: str) -> Any:
+    competition = fetch(request.user, Competition, competition_id)
+    book, names = book_of(competition), names_in(competition)
+    return {
+        **vars(competition),
+        **competition_out(competition),
+        "time_zone": competition.club.time_zone,
+        "scoring": competition.scoring,
+        "house_rules": sport_of(competition.game).house_values(competition),
+        "divisions": competition.division_names,
+        "champions": [book.champion(division) for division in book.divisions],
+        "entrants": [vars(each) | {"name": names[key]} for key, each in book.entrants.items()],
+        "adjustments": [vars(each) for each in book.adjustments],
+    }
+
+
+@router.get(f"{ONE}/table", response=schemas.StandingList, auth=OPTIONAL)
+def league_table(request: HttpRequest, competition_id: str) -> Any:
+    competition = fetch(request.user, Competition, competition_id)
+    book, names = book_of(competition), names_in(competition)
+    items = [
+        row._asdict()
+        | {"division": division, "team": names[row.entrant], "form": book.form.get(row.entrant, "")}
+        | {"why": with_names(row.why, names)}
+        for division, table in enumerate(book.tables)
+        for row in table
+    ]
+    return {"items": items}
+
+
+@router.get(f"{ONE}/positions", response=schemas.PositionsList, auth=OPTIONAL)
+def league_positions(request: HttpRequest, competition_id: str) -> Any:
+    book = book_of(fetch(request.user, Competition, competition_id))
+    items = [
+        {"division": division, "round": number, "positions": positions}
+        for division in book.divisions
+        for number, positions in book.positions(division).items()
+    ]
+    return {"items": items}
+
+
+@router.get(f"{ONE}/bracket", response=schemas.TieList, auth=OPTIONAL)
+def league_bracket(request: HttpRequest, competition_id: str) -> Any:
+    book = book_of(fetch(request.user, Competition, competition_id))
+    ids = {place: fixture.id for place, fixture in book.ties.items()}
+    items = [
+        tie._asdict() | {"division": division, "fixture": ids.get((division, tie.round, tie.slot))}
+        for division, rounds in book.brackets.items()
+        for ties in rounds
+        for tie in ties
+    ]
+    return {"items": items}
+
+
+@router.get(f"{ONE}/fixtures", response=schemas.FixtureList, auth=OPTIONAL)
+def league_fixtures(
+    request: HttpRequest,
+    competition_id: str,
+    window: Query[Window],
+    entrant: Query[Key] = "",
+    outstanding: bool = False,
+) -> Any:
+    """In the order of the draw. `outstanding` keeps the overdue, the still live and the disputed."""
+    competition = fetch(request.user, Competition, competition_id)
+    book, names = book_of(competition), names_in(competition)
+    rows = book.outstanding(today(competition.club)) if outstanding else book.fixtures
+    rows = [each for each in rows if not entrant or entrant in (each.home, each.away)]
+    return {"items": [fixture_out(book, each, names) for each in window.of(rows)], "count": len(rows)}
+
+
+@router.get(f"{ONE}/history", response=schemas.ChangeList, auth=OPTIONAL)
+def league_history(request: HttpRequest, competition_id: str, window: Query[Window]) -> Any:
+    competition = fetch(request.user, Competition, competition_id)
+    changes = [*window.of(competition.changes.select_related("author").order_by("-at", "id"))]
+    names = names_ever(competition, changes)
+    items = [
+        vars(each) | {"author": each.author and each.author.username, "text": with_names(each.text, names)}
+        for each in changes
+    ]
+    return {"items": items, "count": competition.changes.count()}
+
+
+@router.get("/fixtures/{slug:fixture_id}", response=schemas.FixtureOut, auth=OPTIONAL)
+def get_fixture(request: HttpRequest, fixture_id: str) -> Any:
+    fixture = fetch_fixture(request.user, fixture_id)
+    return fixture_out(book_of(fixture.competition), fixture, names_in(fixture.competition))
+
+
+@router.post("/fixtures/{slug:fixture_id}/result", response=schemas.EffectOut)
+def post_result(request: HttpRequest, fixture_id: str, body: schemas.ResultIn) -> Any:
+    """The same result again changes nothing. A different one needs `expected_version`, or gets a 409."""
+    fixture, by = fetch_fixture(request.user, fixture_id, Role.ORGANISER), signed_in(request.user)
+    if (body.home_score is None) != (body.away_score is None):
+        raise Refused("Give both scores.")
+    score = None if body.home_score is None else (body.home_score, body.away_score or 0)
+    given = (
+        None if body.kind == "unplayed" else result(fixture.home, fixture.away, body.kind, score, body.winner)
+    )
+    seen = body.expected_version
+    if seen is None:
+        seen = 0 if fixture.started and not body.preview else fixture.version
+    effect = attempt(
+        fixture.competition,
+        lambda: results.record(fixture, given, by, body.reason, seen),
+        "",
+        not body.preview,
+    )
+    moves = [each._asdict() for each in effect.moves]
+    return {
+        "saved": effect.done,
+        "fixture": get_fixture(request, fixture_id),
+        "notes": effect.notes,
+        "moves": moves,
+    }
+
+
+@router.post("/fixtures/{slug:fixture_id}/start", response=MatchOut)
+def start_fixture(request: HttpRequest, fixture_id: str, body: schemas.FixtureStartIn | None = None) -> Any:
+    """The fixture's live match. If it is already under way, that one."""
+    fixture = fetch_fixture(request.user, fixture_id, Role.ORGANISER)
+    actor = actor_in(fixture.competition.club, request.user)
+    with spoken(fixture.competition):
+        return match_out(results.start(fixture, actor, bool(body and body.share_sheets)))
+
+
+def _people(scope: Scope, window: Window, by: str) -> Any:
+    sport, figures = scope.sport, figures_of(scope)
+    names, columns = names_for(scope, figures), headings(sport)
+    if by and by not in columns:
+        raise Refused(f"Sort by one of: {', '.join(columns)}.")
+    keys = ranked(sport, figures.totals, names, by or sport.headline[0])
+    items = [
+        {
+            "key": key,
+            "name": names[key],
+            "figures": {name: figure(sport, figures.totals[key], name) for name in columns},
+        }
+        for key in window.of(keys)
+    ]
+    return {"items": items, "count": len(keys)}
+
+
+def _ratings(scope: Scope, window: Window) -> Any:
+    sport, figures = scope.sport, figures_of(scope)
+    names, counts = names_for(scope, figures), figures.sides if sport.squads else figures.totals
+    keys = figures.by_rating(names)
+    items = [
+        {
+            "key": key,
+            "name": names[key],
+            "rating": figures.ratings[key].skill,
+            "doubt": figures.ratings[key].doubt,
+            "record": figures.records[key]._asdict(),
+            "figures": {
+                name: figure(sport, counts.get(key, {}), name) for name in headings(sport) if name != "played"
+            },
+            "head_to_head": {
+                rival: record_of(key, games)._asdict() for rival, games in figures.against(key).items()
+            },
+        }
+        for key in window.of(keys)
+    ]
+    return {"items": items, "count": len(keys)}
+
+
+@router.get(f"{ONE}/statistics", response=schemas.PersonList, auth=OPTIONAL)
+def league_statistics(
+    request: HttpRequest, competition_id: str, window: Query[Window], by: Query[Key] = ""
+) -> Any:
+    return _people(
+        competition_scope(request.user, fetch(request.user, Competition, competition_id)), window, by
+    )
+
+
+@router.get(f"{ONE}/ratings", response=schemas.RatingList, auth=OPTIONAL)
+def league_ratings(request: HttpRequest, competition_id: str, window: Query[Window]) -> Any:
+    """Each entrant's rating, record, totals and head-to-head records."""
+    return _ratings(competition_scope(request.user, fetch(request.user, Competition, competition_id)), window)
+
+
+@router.get(f"{CLUB}/statistics/{{slug:game}}", response=schemas.PersonList, auth=OPTIONAL)
+def club_statistics(
+    request: HttpRequest, club_id: str, game: str, window: Query[Window], by: Query[Key] = ""
+) -> Any:
+    return _people(club_scope(request.user, fetch_club(request.user, club_id), sport_of(game)), window, by)
+
+
+@router.get(f"{CLUB}/ratings/{{slug:game}}", response=schemas.RatingList, auth=OPTIONAL)
+def club_ratings(request: HttpRequest, club_id: str, game: str, window: Query[Window]) -> Any:
+    return _ratings(club_scope(request.user, fetch_club(request.user, club_id), sport_of(game)), window)

@@ -1,0 +1,258 @@
+"""A competition read whole, and all that follows from its results."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date, time
+from functools import cached_property
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from rulebook.league import bracket as knockout
+from rulebook.league.bracket import Started, Tie
+from rulebook.league.promotion import exchanges, top
+from rulebook.league.results import Result, Withdrawal, decides, form, standing_result
+from rulebook.league.standings import Ledger, Row, positions_by_round
+from rulebook.words import mention
+from stormcourt.leagues import wording
+from stormcourt.leagues.models import Competition, Fixture, Stage
+
+_STAGES: dict[str, int] = {Stage.LEAGUE: 0, Stage.KNOCKOUT: 1, Stage.FRIENDLY: 2}
+
+
+def in_date_order(fixtures: Iterable[Fixture]) -> list[Fixture]:
+    """One with no date is taken to have been played when its result came in."""
+    return sorted(
+        fixtures,
+        key=lambda each: (
+            each.day or (each.decided_at.date() if each.decided_at else date.max),
+            each.time or time(),
+            _STAGES[each.stage],
+            each.round,
+            each.division,
+            each.slot,
+            each.id,
+        ),
+    )
+
+
+class Book:
+    """It knows entrants only by key, so that a renamed sheet leaves it true."""
+
+    def __init__(self, competition: Competition) -> None:
+        self.competition = competition
+        self.entrants = {each.key: each for each in competition.entrants.order_by("number")}
+        self.adjustments = sorted(competition.adjustments.all(), key=lambda each: (each.points, each.id))
+        #: In the order of the draw.
+        self.fixtures = sorted(
+            competition.fixtures.all(),
+            key=lambda each: (_STAGES[each.stage], each.round, each.division, each.slot, each.id),
+        )
+        self.divisions = range(len(competition.division_names))
+        self.withdrawn: dict[str, Withdrawal] = {
+            key: "expunge" if each.withdrawal == "expunge" else "award"
+            for key, each in self.entrants.items()
+            if each.withdrawal
+        }
+
+    def keys(self, division: int) -> list[str]:
+        return [key for key, each in self.entrants.items() if each.division == division]
+
+    def stage(self, stage: str, division: int) -> list[Fixture]:
+        return [each for each in self.fixtures if each.stage == stage and each.division == division]
+
+    @cached_property
+    def by_id(self) -> dict[str, Fixture]:
+        return {each.id: each for each in self.fixtures}
+
+    @cached_property
+    def by_date(self) -> list[Fixture]:
+        return in_date_order(self.fixtures)
+
+    @cached_property
+    def counted(self) -> dict[str, Result]:
+        """By fixture, in date order: the results that make the tables."""
+        return {
+            each.id: result
+            for each in self.by_date
+            if each.stage == Stage.LEAGUE
+            and (result := standing_result(each.home, each.away, each.result, self.withdrawn))
+        }
+
+    def empty_ledger(self, division: int) -> Ledger:
+        points: Counter[str] = Counter()
+        for each in self.adjustments:
+            points[each.key] += each.points
+        expunged = {key for key, how in self.withdrawn.items() if how == "expunge"}
+        return Ledger(self.keys(division), self.competition.scoring, points, expunged)
+
+    def results(self, division: int) -> list[Result]:
+        return [each for each in self.counted.values() if self.entrants[each.home].division == division]
+
+    def ledger(self, division: int) -> Ledger:
+        """The totals so far, for a forecast to copy and add to."""
+        return self.empty_ledger(division).add(self.results(division))
+
+    @cached_property
+    def tables(self) -> list[list[Row]]:
+        """One for each division. A knockout has none."""
+        return [self.ledger(each).rows() for each in self.divisions if self.competition.is_league]
+
+    @cached_property
+    def form(self) -> dict[str, str]:
+        """A walkover still to come, against a side that has withdrawn, is not yet form."""
+        return form(result for key, result in self.counted.items() if self.by_id[key].kind)
+
+    @cached_property
+    def zones(self) -> dict[str, str]:
+        """Who stands to go up, go down or make the play-offs."""
+        rules, found = self.competition, {}
+        moves = exchanges(self.tables, rules.promotion_places, self.withdrawn)
+        for table, (up, down) in zip(self.tables, moves, strict=True):
+            playoffs = top(table, rules.playoff_places, self.withdrawn)
+            if any(row.played for row in table):
+                for cut, zone in ((playoffs, "play-offs"), (up, "promotion"), (down, "relegation")):
+                    found.update({key: zone for key in cut.chosen if key not in cut.level})
+        return found
+
+    def positions(self, division: int) -> dict[int, dict[str, int]]:
+        """After each round in which something has been played."""
+        rounds: dict[int, list[Result]] = {}
+        last = 0
+        for each in self.stage(Stage.LEAGUE, division):
+            if each.id in self.counted:
+                last = each.round if each.kind else last
+                rounds.setdefault(each.round, []).append(self.counted[each.id])
+        for number in [number for number in rounds if number > last > 0]:
+            rounds[last] += rounds.pop(number)
+        return dict(
+            zip(rounds, positions_by_round(self.empty_ledger(division), rounds.values()), strict=True)
+        )
+
+    def seeds(self, division: int) -> list[str]:
+        return sorted(
+            (key for key in self.keys(division) if self.entrants[key].seed),
+            key=lambda key: self.entrants[key].seed or 0,
+        )
+
+    @cached_property
+    def ties(self) -> dict[tuple[int, int, int], Fixture]:
+        """Knockout fixtures by division, round and slot."""
+        return {
+            (each.division, each.round, each.slot): each
+            for each in self.fixtures
+            if each.stage == Stage.KNOCKOUT
+        }
+
+    @cached_property
+    def brackets(self) -> dict[int, list[list[Tie]]]:
+        found = {}
+        for division in self.divisions:
+            if seeds := self.seeds(division):
+                started = {
+                    place[1:]: Started(
+                        (each.home, each.away), each.result, each.overruled and tuple(each.overruled)
+                    )
+                    for place, each in self.ties.items()
+                    if place[0] == division and each.started
+                }
+                found[division] = knockout.bracket(seeds, started, self.withdrawn)
+        return found
+
+    def tie(self, fixture: Fixture) -> Tie | None:
+        if fixture.stage != Stage.KNOCKOUT:
+            return None
+        return self.brackets[fixture.division][fixture.round - 1][fixture.slot]
+
+    @cached_property
+    def disputed(self) -> list[Fixture]:
+        return [each for each in self.ties.values() if (tie := self.tie(each)) and tie.disputed]
+
+    def to_play(self, fixture: Fixture) -> bool:
+        """Its sides are known, and it has yet to be decided."""
+        if tie := self.tie(fixture):
+            return tie.winner is None and all(tie.sides)
+        if fixture.home in self.withdrawn or fixture.away in self.withdrawn:
+            return False
+        return not decides(fixture.result)
+
+    @cached_property
+    def unplayed(self) -> list[Fixture]:
+        """In date order, live ones included."""
+        return [each for each in self.by_date if self.to_play(each)]
+
+    def outstanding(self, today: date) -> list[Fixture]:
+        """What an organiser must chase: overdue, live, abandoned, postponed with no date, or disputed."""
+        late = (
+            each
+            for each in self.unplayed
+            if each.started or (each.day < today if each.day else each.postponed)
+        )
+        return [*dict.fromkeys([*self.disputed, *late])]
+
+    def champion(self, division: int) -> str | None:
+        rules = self.competition
+        if division in self.brackets:
+            return knockout.champion(self.brackets[division])
+        if not rules.is_league or not self.results(division):
+            return None
+        waiting = any(each.stage == Stage.LEAGUE and each.division == division for each in self.unplayed)
+        if (waiting or rules.playoff_places) and not rules.closed:
+            return None
+        first = top(self.tables[division], 1, self.withdrawn)
+        return first.chosen[0] if first.chosen and not first.level else None
+
+    def needs_bracket(self, division: int) -> bool:
+        """Its league games, if any, are over, and its knockout is still to be drawn."""
+        wanted = self.competition.playoff_places or not self.competition.is_league
+        waiting = any(each.stage == Stage.LEAGUE and each.division == division for each in self.unplayed)
+        return bool(wanted and not waiting and division not in self.brackets and self.keys(division)[1:])
+
+    @cached_property
+    def finished(self) -> bool:
+        left = self.disputed or any(each.stage != Stage.FRIENDLY for each in self.unplayed)
+        return bool(self.fixtures) and not left and not any(map(self.needs_bracket, self.divisions))
+
+    def seeds_are_stale(self, division: int) -> bool:
+        """The table has changed, and no longer agrees with play-offs that could still be drawn again."""
+        if not self.tables or any(each.started for each in self.stage(Stage.KNOCKOUT, division)):
+            return False
+        position = {row.entrant: row.position for row in self.tables[division]}
+        seeded = [position[key] for key in self.seeds(division)]
+        return seeded != [
+            position[key] for key in top(self.tables[division], len(seeded), self.withdrawn).chosen
+        ]
+
+    def state(self, fixture: Fixture) -> str:
+        """What is to be said of a fixture beyond its own result. Holds mentions."""
+        tie = self.tie(fixture)
+        if tie and tie.disputed:
+            return "Needs a ruling"
+        if tie and tie.winner and not fixture.kind:
+            return f"{mention(tie.winner)} goes through unopposed"
+        if tie and fixture.kind == "live" and fixture.winner is None:
+            return "Drawn: needs a replay or a winner"
+        if gone := [side for side in (fixture.home, fixture.away) if side in self.withdrawn and not tie]:
+            counted = self.counted.get(fixture.id)
+            if counted is None and (fixture.stage == Stage.LEAGUE or not fixture.kind):
+                return f"Does not count: {mention(gone[0])} withdrew"
+            if counted and counted != fixture.result:
+                return f"{wording.remark(counted)}: {mention(gone[0])} withdrew"
+        if result := fixture.result:
+            return wording.remark(result)
+        return "Postponed" if fixture.postponed and not fixture.is_live else ""
+
+    def round_name(self, fixture: Fixture) -> str:
+        if fixture.stage == Stage.KNOCKOUT:
+            return knockout.round_name(fixture.round, len(self.brackets[fixture.division]))
+        return f"Round {fixture.round}" if fixture.stage == Stage.LEAGUE else "Friendlies"
+
+
+@cached(
+    LRUCache(40_000, getsizeof=lambda book: 100 + len(book.fixtures)),
+    key=lambda competition: (competition.id, competition.version),
+    lock=Lock(),
+)
+def book_of(competition: Competition) -> Book:
+    """Shared between requests, so never changed. A write makes its own `Book`, as it may be rolled back."""
+    return Book(competition)

@@ -1,0 +1,32 @@
+"""A competition's board on the live stream."""
+
+from collections.abc import Collection, Hashable, Mapping
+
+from django.http import HttpRequest
+
+from stormcourt.clubs.access import can_see, is_open
+from stormcourt.leagues.board import draw_board
+from stormcourt.leagues.models import Competition
+from stormcourt.leagues.sport import names_in
+from stormcourt.live.feed import Drawing, Feed
+
+
+def _versions(ids: Collection[str]) -> Mapping[str, Hashable]:
+    rows = Competition.objects.filter(id__in=ids).values_list("id", "version", "club__visibility")
+    return {row[0]: row[1:] for row in rows}
+
+
+def _draw(competition_id: str) -> Drawing:
+    """Who may look is read after the board, so that it is never the older of the two."""
+    rows = Competition.objects.select_related("club")
+    drawn = rows.get(id=competition_id)
+    html = draw_board(drawn, names_in(drawn))
+    competition = rows.get(id=competition_id)
+
+    def admits(request: HttpRequest) -> bool:
+        return can_see(request.user, competition)
+
+    return Drawing(drawn.version, html, None if is_open(competition) else admits)
+
+
+FEEDS = {"league": Feed(_versions, _draw, every=0.25)}

@@ -1,0 +1,173 @@
+"""Draws, dates and results."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from django import forms
+
+from rulebook.league.results import MAX_SCORE, Result, leader, result
+from rulebook.league.schedule import Timetable
+from rulebook.words import Refused
+from stormcourt.leagues.forms.fields import ClockField, DayField, ListField, by_name, reason_field
+from stormcourt.leagues.models import MAX_ENTRANTS, Competition, Fixture, Stage
+from stormcourt.spreadsheets.dates import order_of, read_date
+
+
+class TimetableForm(forms.Form):
+    first_day = DayField(label="First day", required=False, help_text="Leave empty to give dates later.")
+    every = forms.IntegerField(
+        label="Days between rounds",
+        min_value=0,
+        max_value=60,
+        initial=7,
+        help_text="0 plays them all on one day.",
+    )
+    start = ClockField(label="First game at", required=False)
+    skip = ListField(label="Days to skip", help_text="Like 2026-04-04, between commas.")
+    courts = ListField(help_text="Between commas. Games queue for them.")
+    referees = ListField(help_text="Between commas. They take turns.")
+
+    def clean_skip(self) -> set[date]:
+        texts = self.cleaned_data["skip"][:400]
+        try:
+            order = order_of(enumerate(texts))
+            return {read_date(text, order).date() for text in texts}
+        except Refused:
+            raise forms.ValidationError("Write each day like 2026-04-04.") from None
+
+    def plan(self, competition: Competition) -> Timetable:
+        return Timetable(
+            minutes=competition.match_minutes,
+            **{name: self.cleaned_data[name] for name in TimetableForm.base_fields},
+        )
+
+
+class DrawForm(TimetableForm):
+    keep_all = forms.BooleanField(
+        label="Keep every fixture as it is, and add only what is missing", required=False
+    )
+
+
+class SeedsForm(TimetableForm):
+    def __init__(
+        self, data: Any, names: Mapping[str, str], keys: Sequence[str], seeds: Sequence[str]
+    ) -> None:
+        super().__init__(data)
+        self.keys = keys
+        for key in keys:
+            seed = seeds.index(key) + 1 if key in seeds else None
+            self.fields[key] = forms.IntegerField(
+                label=names[key], min_value=1, max_value=MAX_ENTRANTS, required=False, initial=seed
+            )
+
+    def clean(self) -> None:
+        given = {key: self.cleaned_data[key] for key in self.keys if self.cleaned_data.get(key)}
+        if len(set(given.values())) != len(given):
+            self.add_error(None, "Two entrants have the same seed. Give each its own number.")
+        self.seeds = sorted(given, key=given.__getitem__)
+
+
+class BookingForm(forms.Form):
+    day = DayField(required=False, help_text="Empty it to postpone with no new date.")
+    time = ClockField(required=False)
+    court = forms.CharField(max_length=80, required=False)
+    referee = forms.CharField(max_length=80, required=False)
+    reason = reason_field()
+
+
+class NewFixtureForm(BookingForm):
+    home = forms.ChoiceField()
+    away = forms.ChoiceField()
+    stage = forms.ChoiceField(label="Counts as")
+    reason = None  # type: ignore[assignment]
+    field_order = ["home", "away", "stage"]
+
+    def __init__(self, data: Any, competition: Competition, names: Mapping[str, str]) -> None:
+        super().__init__(data)
+        fields: Any = self.fields
+        fields["home"].choices = fields["away"].choices = [("", "Choose"), *by_name(names)]
+        stages = [(Stage.FRIENDLY, "A friendly, outside the table"), (Stage.LEAGUE, "A league game")]
+        fields["stage"].choices, fields["day"].help_text = stages[: 1 + competition.is_league], ""
+
+
+class PostponeForm(forms.Form):
+    day = DayField(label="Postpone all games on")
+    to = DayField(label="To", required=False, help_text="Leave empty if the new day is not known.")
+    reason = reason_field()
+
+
+def score_field(label: str) -> forms.IntegerField:
+    widget = forms.NumberInput({"inputmode": "numeric"})
+    return forms.IntegerField(label=label, min_value=0, max_value=MAX_SCORE, required=False, widget=widget)
+
+
+class ResultForm(forms.Form):
+    home_score = score_field("")
+    away_score = score_field("")
+    what = forms.ChoiceField(label="What happened", widget=forms.RadioSelect)
+    through = forms.TypedChoiceField(
+        label="If level, who went through", coerce=int, empty_value=None, required=False
+    )
+    reason = reason_field()
+    seen = forms.IntegerField(widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, fixture: Fixture, names: Mapping[str, str]) -> None:
+        self.fixture = fixture
+        home, away = (names.get(side, "") for side in (fixture.home, fixture.away))
+        choices = {
+            "typed": "It was played, with this score",
+            "walkover-0": f"Walkover to {home}",
+            "walkover-1": f"Walkover to {away}",
+            "no_show": "Neither side came",
+            "abandoned": "Abandoned, to be replayed",
+            "awarded-0": f"Awarded to {home}, with or without a score",
+            "awarded-1": f"Awarded to {away}, with or without a score",
+            "awarded": "Awarded, with this score",
+        }
+        if fixture.started:
+            choices["clear"] = "No result: it is still to be played"
+        if fixture.match_id and fixture.by_hand:
+            choices["follow"] = "Whatever its live match says"
+        now = next(
+            (each for each in (f"{fixture.kind}-{fixture.winner}", fixture.kind) if each in choices), "typed"
+        )
+        initial = {"what": now, "seen": fixture.version, "through": fixture.winner, "reason": fixture.reason}
+        super().__init__(
+            data, initial=initial | {"home_score": fixture.home_score, "away_score": fixture.away_score}
+        )
+        fields: Any = self.fields
+        fields["home_score"].label, fields["away_score"].label = home, away
+        fields["what"].choices = [*choices.items()]
+        fields["through"].choices = [("", "Choose"), ("0", home), ("1", away)]
+        if fixture.stage != Stage.KNOCKOUT:
+            del fields["through"]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        self.result: Result | None = None
+        if self.errors or given["what"] in ("clear", "follow"):
+            return
+        kind, _, side = given["what"].partition("-")
+        scores = (given["home_score"], given["away_score"])
+        score = None if None in scores else scores
+        level = given.get("through") if score and leader(score) is None else None
+        try:
+            if kind == "awarded" and scores.count(None) == 1:
+                raise Refused("Give both scores, or neither.")
+            self.result = result(
+                self.fixture.home, self.fixture.away, kind, score, int(side) if side else level
+            )
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+
+
+class RulingForm(forms.Form):
+    ruling = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        choices=[
+            ("replay", "Strike it out, and play it with the right sides"),
+            ("stands", "Let it stand as played"),
+        ],
+    )
+    reason = reason_field()

@@ -1,0 +1,140 @@
+"""A competition's settings and entrants."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+
+from rulebook.league.results import MAX_POINTS, TIEBREAKS, Scoring
+from rulebook.words import Refused
+from stormcourt.clubs.models import Visibility
+from stormcourt.leagues.forms.fields import ListField, by_name, division_field, reason_field
+from stormcourt.leagues.models import MAX_DIVISIONS, MAX_ENTRANTS, MAX_LEGS, Competition, Format
+from stormcourt.leagues.seasons import SETTINGS
+from stormcourt.leagues.sport import sport_of
+
+_BREAKS = [f"tiebreak_{number}" for number in range(1, len(TIEBREAKS) + 1)]
+
+
+def _number(label: str, least: int, most: int, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, help_text=help_text)
+
+
+class SettingsForm(forms.Form):
+    name = forms.CharField(max_length=80)
+    format = forms.ChoiceField(choices=Format.choices)
+    legs = _number("Legs", 1, MAX_LEGS, "2 is home and away.")
+    playoff_places = _number("Play-off places", 0, MAX_ENTRANTS, "With 0, the top of the table is champion.")
+    win = _number("Win", -MAX_POINTS, MAX_POINTS)
+    draw = _number("Draw", -MAX_POINTS, MAX_POINTS)
+    loss = _number("Loss", -MAX_POINTS, MAX_POINTS)
+    losing_bonus = _number("Losing bonus", 0, MAX_POINTS)
+    bonus_margin = _number("For losing by at most", 0, MAX_POINTS)
+    walkover_score = _number("Walkover score", 0, MAX_POINTS, "3 counts a walkover as 3–0.")
+    divisions = ListField(help_text="Highest first, between commas. Leave empty for one division.")
+    promotion_places = _number("Promoted and relegated", 0, MAX_ENTRANTS)
+    match_minutes = _number("Minutes for a game", 1, 1440, "For the timetable, clashes and calendars.")
+
+    def __init__(self, data: Any, competition: Competition) -> None:
+        initial = {name: getattr(competition, name) for name in SETTINGS}
+        super().__init__(
+            data, initial=initial | dict(zip(_BREAKS, competition.scoring.tiebreaks, strict=False))
+        )
+        for name, label in zip(_BREAKS, ("First tie-break", "Second", "Third", "Fourth"), strict=True):
+            self.fields[name] = forms.ChoiceField(
+                label=label, choices=[("", "None"), *TIEBREAKS.items()], required=False
+            )
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if self.errors:
+            return
+        tiebreaks = tuple(filter(None, (given[name] for name in _BREAKS)))
+        given["tiebreaks"] = ",".join(tiebreaks)
+        if len({name.casefold() for name in given["divisions"][:MAX_DIVISIONS]}) != len(given["divisions"]):
+            self.add_error("divisions", f"Give at most {MAX_DIVISIONS} names, all different.")
+        if given["playoff_places"] == 1:
+            self.add_error("playoff_places", "Play-offs need at least 2 places.")
+        try:
+            Scoring(given["win"], given["draw"], given["loss"], tiebreaks=tiebreaks)
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in SETTINGS}
+
+
+class VisibilityForm(forms.Form):
+    visibility = forms.ChoiceField(
+        label="Who can see it", choices=Visibility.choices, initial=Visibility.UNLISTED
+    )
+
+
+class EntryForm(forms.Form):
+    sheets = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
+    names = ListField(
+        "\n", widget=forms.Textarea({"rows": 5}), help_text="One on each line. Paste a column if you like."
+    )
+
+    def __init__(self, data: Any, competition: Competition) -> None:
+        super().__init__(data)
+        sport = sport_of(competition.game)
+        free = sport.entrants(competition.club_id).filter(archived=False)
+        if not competition._state.adding:
+            free = free.exclude(id__in=competition.entrants.values("key"))
+            if competition.divisions:
+                self.fields["division"] = division_field(competition)
+        self.fields["names"].label = f"New {sport.entrant}s"
+        sheets: Any = self.fields["sheets"]
+        sheets.label, sheets.choices = (
+            f"The club's {sport.entrant}s",
+            by_name(dict(free.values_list("id", "name"))),
+        )
+        if not sheets.choices:
+            del self.fields["sheets"]
+
+
+class EntrantForm(forms.Form):
+    """Everything that can be done to one entrant."""
+
+    action = forms.ChoiceField(label="What to do", widget=forms.RadioSelect)
+    points = forms.IntegerField(
+        min_value=1, max_value=MAX_POINTS, required=False, help_text="To deduct or add."
+    )
+    reason = reason_field()
+
+    def __init__(self, data: Any, actions: Mapping[str, str]) -> None:
+        super().__init__(data)
+        self.fields["action"].choices = [*actions.items()]  # type: ignore[attr-defined]
+        if "deduct" not in actions:
+            del self.fields["points"]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("action") in ("deduct", "add"):
+            for name, asked in (
+                ("points", "Say how many points."),
+                ("reason", "Say why: the table shows it."),
+            ):
+                if name in self.cleaned_data and not self.cleaned_data[name]:
+                    self.add_error(name, asked)
+
+
+class ReasonForm(forms.Form):
+    reason = reason_field()
+
+
+class NextForm(forms.Form):
+    name = forms.CharField(max_length=80)
+
+    def __init__(
+        self, data: Any, last: Competition, names: Mapping[str, str], proposed: Mapping[str, int | None]
+    ) -> None:
+        super().__init__(data)
+        self.keys = [*proposed]
+        for key, division in proposed.items():
+            self.fields[key] = division_field(last, label=names[key], required=False, initial=division)
+
+    @property
+    def divisions(self) -> dict[str, int]:
+        return {key: self.cleaned_data[key] for key in self.keys if self.cleaned_data[key] is not None}

@@ -1,0 +1,203 @@
+"""Entrants, and the sides of a fixture, are known by key: the id of a team's or a warrior's sheet."""
+
+from django.db import models
+from django.utils import timezone
+
+from rulebook.league.results import KINDS, Result, Scoring
+from stormcourt.clubs.keys import id_field
+from stormcourt.clubs.models import Club, User, Visibility
+from stormcourt.matches.models import Match
+from stormcourt.pages.jinja import url
+
+MAX_ENTRANTS = 128
+MAX_FIXTURES = 10_000
+MAX_DIVISIONS = 10
+MAX_LEGS = 20
+
+
+class Format(models.TextChoices):
+    LEAGUE = "league", "Round robin"
+    KNOCKOUT = "knockout", "Knockout"
+
+
+class Stage(models.TextChoices):
+    """Play-offs are the knockout stage of a round robin."""
+
+    LEAGUE = "league"
+    KNOCKOUT = "knockout"
+    FRIENDLY = "friendly"
+
+
+class Competition(models.Model):
+    id = id_field()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="competitions")
+    game = models.CharField(max_length=16)
+    name = models.CharField(max_length=80)
+    visibility = models.CharField(max_length=8, choices=Visibility, default=Visibility.UNLISTED)
+    format = models.CharField(max_length=8, choices=Format, default=Format.LEAGUE)
+    legs = models.PositiveSmallIntegerField(default=1)
+    playoff_places = models.PositiveSmallIntegerField(default=0)
+    #: Their names, highest first. Empty for a single division.
+    divisions = models.JSONField(default=list)
+    promotion_places = models.PositiveSmallIntegerField(default=1)
+    win = models.SmallIntegerField(default=3)
+    draw = models.SmallIntegerField(default=1)
+    loss = models.SmallIntegerField(default=0)
+    losing_bonus = models.PositiveSmallIntegerField(default=0)
+    bonus_margin = models.PositiveSmallIntegerField(default=0)
+    walkover_score = models.PositiveSmallIntegerField(default=0)
+    tiebreaks = models.CharField(max_length=80, blank=True, default=",".join(Scoring().tiebreaks))
+    match_minutes = models.PositiveSmallIntegerField(default=60)
+    #: An organiser has agreed that its matches may show what they use from less visible sheets.
+    shares_sheets = models.BooleanField(default=False)
+    closed = models.BooleanField(default=False)
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="following")
+    #: Rises with every change to anything in the competition. Caches and live tables follow it.
+    version = models.PositiveIntegerField(default=1)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return url("leagues:table", self.id)
+
+    @property
+    def scoring(self) -> Scoring:
+        tiebreaks = tuple(filter(None, self.tiebreaks.split(",")))
+        bonus = (self.losing_bonus, self.bonus_margin)
+        return Scoring(self.win, self.draw, self.loss, *bonus, self.walkover_score, tiebreaks)
+
+    @property
+    def division_names(self) -> list[str]:
+        return self.divisions or [""]
+
+    @property
+    def is_league(self) -> bool:
+        return self.format == Format.LEAGUE
+
+
+class Entrant(models.Model):
+    id = id_field()
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="entrants")
+    key = models.CharField(max_length=12, db_index=True)
+    #: The order of entry, which the draw follows.
+    number = models.PositiveIntegerField()
+    division = models.PositiveSmallIntegerField(default=0)
+    #: Its place in its division's bracket, once that is drawn.
+    seed = models.PositiveSmallIntegerField(null=True)
+    withdrawal = models.CharField(max_length=8, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["competition", "key"], name="one_entry_each")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Fixture(models.Model):
+    id = id_field()
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="fixtures")
+    stage = models.CharField(max_length=8, choices=Stage, default=Stage.LEAGUE)
+    division = models.PositiveSmallIntegerField(default=0)
+    round = models.PositiveSmallIntegerField(default=0)
+    slot = models.PositiveSmallIntegerField(default=0)
+    #: Empty in a knockout tie until it is known.
+    home = models.CharField(max_length=12, blank=True)
+    away = models.CharField(max_length=12, blank=True)
+    #: On the club's own calendar and clock.
+    day = models.DateField(null=True, db_index=True)
+    time = models.TimeField(null=True)
+    postponed = models.BooleanField(default=False)
+    court = models.CharField(max_length=80, blank=True)
+    referee = models.CharField(max_length=80, blank=True)
+    match = models.OneToOneField(Match, models.SET_NULL, null=True, related_name="fixture")
+    #: Empty until there is a result.
+    kind = models.CharField(max_length=10, choices=KINDS, blank=True)
+    home_score = models.PositiveIntegerField(null=True)
+    away_score = models.PositiveIntegerField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+    reason = models.CharField(max_length=200, blank=True)
+    #: A person entered the result, so the match no longer changes it.
+    by_hand = models.BooleanField(default=False)
+    #: When the result was first given, which orders it if the fixture has no date.
+    decided_at = models.DateTimeField(null=True)
+    #: The two sides that were due when an organiser ruled that this tie stands as played.
+    overruled = models.JSONField(null=True)
+    version = models.PositiveIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return f"{self.home} v {self.away}"
+
+    def get_absolute_url(self) -> str:
+        return f"/fixtures/{self.id}"
+
+    @property
+    def result(self) -> Result | None:
+        if not self.kind:
+            return None
+        score = None if self.home_score is None else (self.home_score, self.away_score or 0)
+        return Result(self.home, self.away, score, self.winner, self.kind)  # type: ignore[arg-type]
+
+    def set_result(self, result: Result | None, reason: str = "", by_hand: bool = True) -> None:
+        self.kind, self.winner = (result.kind, result.winner) if result else ("", None)
+        self.home_score, self.away_score = result.score if result and result.score else (None, None)
+        self.reason, self.by_hand = (reason, by_hand) if result else ("", False)
+        self.decided_at = (self.decided_at or timezone.now()) if result else None
+
+    @property
+    def started(self) -> bool:
+        return bool(self.kind or self.match_id)
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.match_id and not self.kind)
+
+
+class Adjustment(models.Model):
+    """Points deducted or, if positive, added."""
+
+    id = id_field()
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="adjustments")
+    key = models.CharField(max_length=12)
+    points = models.SmallIntegerField()
+    reason = models.CharField(max_length=200)
+
+    def __str__(self) -> str:
+        return f"{self.points:+}: {self.reason}"
+
+
+class Change(models.Model):
+    """Who changed what, and why. Rows are only added."""
+
+    id = id_field()
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="changes")
+    fixture = models.ForeignKey(Fixture, models.SET_NULL, null=True, related_name="changes")
+    match = models.ForeignKey(Match, models.SET_NULL, null=True, related_name="+")
+    #: Names entrants by mention.
+    text = models.TextField()
+    reason = models.CharField(max_length=200, blank=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["competition", "-at"])]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Registration(models.Model):
+    """A player is with a team from `since` until their next registration."""
+
+    id = id_field()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="registrations")
+    person = models.CharField(max_length=12, db_index=True)
+    team = models.CharField(max_length=12)
+    #: None for the team that they began with.
+    since = models.DateField(null=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.person} with {self.team}"

@@ -1,0 +1,112 @@
+"""The record through which a game takes part in leagues."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils.module_loading import import_string
+
+from rulebook.words import mention
+from stormcourt.clubs.models import Club
+from stormcourt.clubs.sheets import Sheet
+from stormcourt.leagues.models import Change, Competition
+from stormcourt.matches.actors import Actor
+from stormcourt.matches.game import AnyGame, games
+from stormcourt.matches.models import Match
+
+
+class Squads(NamedTuple):
+    """For a game whose entrants are teams of players."""
+
+    model: type[Sheet]
+    #: The team's id and the name of each player of these teams, archived players included.
+    names: Callable[[Iterable[str]], Iterable[tuple[str, str]]]
+    #: The players of these teams who are not archived.
+    playing: Callable[[Iterable[str]], Iterable[Sheet]]
+    #: Saves a new player with this name in this team.
+    sign: Callable[[Any, str], Sheet]
+    team_of: Callable[[Any], str]
+    move: Callable[[Any, Any], None]
+
+
+class Meet(NamedTuple):
+    """What a fixture asks of its match. The home side is side 0."""
+
+    home: Any
+    away: Any
+    house: Any
+    #: A draw will not do.
+    knockout: bool
+    visibility: str
+
+
+class Rate(NamedTuple):
+    label: str
+    part: str
+    whole: str
+
+
+@dataclass(frozen=True)
+class Sport:
+    key: str
+    #: The game's words for a competition, for one of its entrants and for a person.
+    competition: str
+    entrant: str
+    person: str
+    usual_format: str
+    entrant_model: type[Sheet]
+    #: An unsaved sheet.
+    new_entrant: Callable[[Club, str], Sheet]
+    house_values: Callable[[Competition], dict[str, Any]]
+    save_house: Callable[[Competition, dict[str, Any]], None]
+    #: The sheets whose values a match would put in its log.
+    sheets_in: Callable[[Meet], Sequence[Sheet]]
+    start: Callable[[Meet, Actor], Match]
+    #: The statistics that get a leader board, and a column on the paper score sheet.
+    headline: Sequence[str]
+    #: Fields besides the name, notes and owner that could tell who a person is.
+    personal_fields: Sequence[str] = ()
+    rates: Mapping[str, Rate] = field(default_factory=dict)
+    squads: Squads | None = None
+
+    @property
+    def game(self) -> AnyGame:
+        return games()[self.key]
+
+    def entrants(self, club_id: str) -> QuerySet[Any]:
+        return self.entrant_model._default_manager.filter(club_id=club_id)
+
+    def people(self, club_id: str) -> QuerySet[Any]:
+        return (self.squads.model if self.squads else self.entrant_model)._default_manager.filter(
+            club_id=club_id
+        )
+
+
+@cache
+def sports() -> Mapping[str, Sport]:
+    return import_string(settings.SPORTS)  # type: ignore[no-any-return]
+
+
+def sport_of(key: str) -> Sport:
+    if key not in sports():
+        raise Http404
+    return sports()[key]
+
+
+def names_in(competition: Competition) -> dict[str, str]:
+    """Each entrant's name, read from its sheet, so that a league holds no copy to go stale."""
+    sheets = sport_of(competition.game).entrant_model._default_manager
+    return dict(sheets.filter(id__in=competition.entrants.values("key")).order_by().values_list("id", "name"))
+
+
+def names_ever(competition: Competition, changes: Iterable[Change]) -> dict[str, str]:
+    """The names that these changes mention, which may include entrants since taken out."""
+    keys = {key for change in changes for key in re.findall(mention(r"(\w+)"), change.text)}
+    return dict(
+        sport_of(competition.game).entrants(competition.club_id).filter(id__in=keys).values_list("id", "name")
+    )
