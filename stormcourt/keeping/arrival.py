@@ -15,6 +15,7 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.db import DataError, IntegrityError, transaction
+from django.db.models import Model
 
 from rulebook.words import Refused
 from stormcourt.clubs.keys import new_id
@@ -90,7 +91,7 @@ def _hand_to(owner: User) -> tuple[Club, User]:
 
 
 def _on_the_site(ids: Collection[str]) -> bool:
-    models = [User, *(model for model in club_tables(apps) if not in_order(model))]
+    models: list[type[Model]] = [User, *(model for model in club_tables(apps) if not in_order(model))]
     return any(
         model._base_manager.filter(pk__in=batch).exists() for batch in batches(ids) for model in models
     )

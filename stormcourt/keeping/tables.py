@@ -12,6 +12,8 @@ LEFT_OUT = {
     "clubs.token": "A secret.",
     "clubs.invitation": "A secret link.",
     "matches.refereepass": "A secret link.",
+    "forecasts.job": "Worked out again when asked for.",
+    "forecasts.chance": "Worked out again when asked for.",
 }
 
 
