@@ -1,0 +1,1 @@
+"""A match for its spectators: replays, reports, transcripts, and views for other screens."""

@@ -1,0 +1,93 @@
+"""A match report: the result, the swing, the turning points and the box score."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from rulebook.game import Standing
+from rulebook.words import with_names
+from stormcourt.broadcast.caching import by_position
+from stormcourt.broadcast.course import Course, Mark, course_of
+from stormcourt.broadcast.swing import Swing, swing_of
+from stormcourt.broadcast.turning_points import turning_points
+from stormcourt.matches.board import verdict
+from stormcourt.matches.commentary import commentary, headline
+from stormcourt.matches.game import games
+from stormcourt.matches.models import Match
+from stormcourt.matches.timeline import CACHED_ROWS, Position
+
+
+class Moment(NamedTuple):
+    mark: Mark
+    label: str
+    side: int | None
+    text: str
+
+
+class Person(NamedTuple):
+    id: str
+    name: str
+    counts: dict[str, int]
+
+
+class Box(NamedTuple):
+    """One side's half of the box score."""
+
+    id: str
+    name: str
+    people: list[Person]
+    totals: dict[str, int]
+
+
+class Report(NamedTuple):
+    standing: Standing
+    verdict: str
+    note: str
+    score_label: str
+    course: Course
+    swing: Swing
+    moments: list[Moment]
+    #: The key and heading of each statistic that anyone has scored in.
+    columns: dict[str, str]
+    boxes: list[Box]
+
+
+@by_position(CACHED_ROWS, size=lambda report: len(report.course.marks) + len(report.course.undone) + 500)
+def report_of(match: Match, position: Position) -> Report:
+    game, course = games()[match.game], course_of(match, position)
+    standing, tallies = game.rules.standing(position.state), game.rules.tallies(position.state)
+    statistics, boxes = game.rules.statistics, []
+    for side, side_id in enumerate(match.sides):
+        people = [
+            Person(person, match.names.get(person, person), {key: counts.get(key, 0) for key in statistics})
+            for person, their_side, counts in tallies
+            if their_side == side
+        ]
+        totals = {key: sum(person.counts[key] for person in people) for key in statistics}
+        boxes.append(Box(side_id, match.names[side_id], people, totals))
+    return Report(
+        standing=standing,
+        verdict=verdict(standing, match.side_names),
+        note=with_names(standing.note, match.names),
+        score_label=game.score_label(position.state),
+        course=course,
+        swing=swing_of(course, match.side_names),
+        moments=_moments(match, position, course),
+        columns={key: name for key, name in statistics.items() if any(box.totals[key] for box in boxes)},
+        boxes=boxes,
+    )
+
+
+def _moments(match: Match, position: Position, course: Course) -> list[Moment]:
+    moments = []
+    for turn in reversed(turning_points(course.marks)):
+        position = position.at(turn.mark.seq)
+        moments.append(Moment(*turn, _what_happened(match, position)))
+    return moments[::-1]
+
+
+def _what_happened(match: Match, position: Position) -> str:
+    story = commentary(games()[match.game], position, match.names)
+    lines = list(takewhile(lambda told: told.seq == position.seq, story))
+    big = [told.line.text for told in reversed(lines) if told.line.tone == "big"]
+    weightiest = headline(lines)
+    return " ".join(big) or (weightiest.line.text if weightiest else "")

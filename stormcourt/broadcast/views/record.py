@@ -1,0 +1,69 @@
+"""The record of a match: its report, its log and its transcripts."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from markupsafe import Markup
+
+from stormcourt.broadcast import transcripts
+from stormcourt.broadcast.caching import by_position
+from stormcourt.broadcast.course import course_of
+from stormcourt.broadcast.entries import Entry, entries
+from stormcourt.broadcast.report import report_of
+from stormcourt.clubs.access import has_role
+from stormcourt.clubs.models import User
+from stormcourt.matches.actors import visit_match
+from stormcourt.matches.models import Match
+from stormcourt.matches.timeline import Position, position_of
+from stormcourt.pages.jinja import render_part, url
+from stormcourt.pages.paging import page_of
+
+ROWS_A_PAGE = 25
+
+
+@by_position(4 * 2**20)
+def _draw_report(match: Match, position: Position) -> Markup:
+    return render_part("broadcast/report_body.html", match=match, report=report_of(match, position))
+
+
+@require_safe
+@never_cache
+def report(request: HttpRequest, match_id: str) -> HttpResponse:
+    match, _ = visit_match(request, match_id)
+    context = {"match": match, "body": _draw_report(match, position_of(match))}
+    return render(request, "broadcast/report.html", context)
+
+
+def log_link(match: Match, seq: int) -> str:
+    return f"{url('broadcast:log', match.id)}?page={(seq - 1) // ROWS_A_PAGE + 1}#move-{seq}"
+
+
+@require_safe
+@never_cache
+def log(request: HttpRequest, match_id: str) -> HttpResponse:
+    match, _ = visit_match(request, match_id)
+    position, page = position_of(match), page_of(request, range(match.seq), ROWS_A_PAGE)
+    undone = course_of(match, position).undone
+    rows = entries(match, position.at(page.end_index()), page.start_index(), undone)
+    context = {
+        "match": match,
+        "page": page,
+        "entries": rows,
+        "undone": undone,
+        "log_link": log_link,
+        "people": _people(rows) if has_role(request.user, match.club) else {},
+    }
+    return render(request, "broadcast/log.html", context)
+
+
+def _people(rows: list[Entry]) -> dict[str, str]:
+    """Who entered each move. Only the club's members are told."""
+    ids = {entry.row.actor.removeprefix("user:") for entry in rows}
+    return {f"user:{pk}": name for pk, name in User.objects.filter(id__in=ids).values_list("id", "username")}
+
+
+@require_safe
+@never_cache
+def transcript(request: HttpRequest, match_id: str, kind: transcripts.Format) -> HttpResponse:
+    return transcripts.transcript(visit_match(request, match_id)[0], kind)
