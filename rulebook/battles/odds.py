@@ -14,14 +14,22 @@ from rulebook.battles.decide import decide
 from rulebook.battles.events import FYRD, RAIDER
 from rulebook.battles.evolve import evolve
 from rulebook.battles.house import House
-from rulebook.battles.raids import breath_resistance, matchup, needs_breath, source_of, under_way
-from rulebook.battles.results import RESULTS, upshot
+from rulebook.battles.raids import (
+    breath_resistance,
+    holding_chance,
+    matchup,
+    needs_breath,
+    source_of,
+    under_way,
+)
+from rulebook.battles.results import RESULTS, exchanged, for_raider
 from rulebook.battles.setup import Player, Setup, Team
 from rulebook.battles.state import Raid, State, begin
 from rulebook.battles.strength import Free, opening
 from rulebook.dice import RecordedDice
 from rulebook.herowars.augments import EFFECTS, augment_odds, flat_bonus, resistance
-from rulebook.herowars.contests import DEFEATS, PAIRS, Outcome, distinct_contests, outcome_counts
+from rulebook.herowars.contests import DEFEATS, OUTCOMES, PAIRS, Outcome, distinct_contests, outcome_counts
+from rulebook.herowars.extended import stake_counts
 from rulebook.words import Refused
 
 #: `goes_on` is a Long Game exchange that leaves the raid undecided.
@@ -43,21 +51,32 @@ def breath_chance(state: State, raid: Raid, attacking: bool) -> Fraction:
     """The chance that the next action goes ahead."""
     if not needs_breath(state, raid, attacking):
         return Fraction(1)
-    counts = outcome_counts(raid.parties[RAIDER].breath, breath_resistance(raid))
-    return Fraction(sum(count for outcome, count in counts if outcome not in DEFEATS), PAIRS)
+    return holding_chance(raid.parties[RAIDER].breath, breath_resistance(raid))
+
+
+def attack_counts(state: State, ability: str, bids: Iterable[int]) -> list[dict[Fate, int]]:
+    """For each bid, how many of the 400 pairs of dice lead to each fate, before any hero point."""
+    raid, targets = under_way(state), len(state.targets)
+    mine, theirs, strike = matchup(state, raid, ability)
+    fates = {outcome: fate_of(outcome, targets) for outcome in (None, *OUTCOMES)}
+    struck = raid.struck or (strike and raid.turn == RAIDER)
+    found = []
+    for bid in bids:
+        counts: dict[Fate, int] = defaultdict(int)
+        if state.house.mode == "short":
+            for outcome, count in outcome_counts(mine.total, theirs.total):
+                counts[fates[for_raider(outcome, raid.turn)]] += count
+        else:
+            for stakes, count in stake_counts(mine.total, theirs.total):
+                counts[fates[exchanged(raid, stakes, bid, struck).outcome]] += count
+        found.append(counts)
+    return found
 
 
 def attack_odds(state: State, command: c.Attack) -> Odds:
     """What this attack comes to, breath included, before any hero point."""
-    raid = under_way(state)
-    mine, theirs, strike = matchup(state, raid, command.ability)
-    contests = distinct_contests(mine.total, theirs.total)
-    roll = e.Attacked(raid.turn, raid.raider, (mine, theirs), contests[0][0], command.bid, strike)
-    rolled, targets = under_way(evolve(state, roll)), len(state.targets)
-    counts: dict[Fate, int] = defaultdict(int)
-    for contest, count in contests:
-        counts[fate_of(upshot(state, rolled, roll, contest).outcome, targets)] += count
-    held = breath_chance(state, raid, attacking=True)
+    (counts,) = attack_counts(state, command.ability, [command.bid])
+    held = breath_chance(state, under_way(state), attacking=True)
     odds = {fate: held * Fraction(count, PAIRS) for fate, count in counts.items()}
     return _ordered({**odds, "breathless": 1 - held})
 

@@ -4,14 +4,22 @@ from functools import lru_cache
 
 from rulebook.battles import commands as c
 from rulebook.battles.events import FYRD, RAIDER
-from rulebook.battles.raids import breath_resistance, matchup, may_attack, may_evaluate, most_bid, must_strike
+from rulebook.battles.raids import (
+    breath_resistance,
+    holding_chance,
+    matchup,
+    may_attack,
+    may_evaluate,
+    most_bid,
+    must_strike,
+)
 from rulebook.battles.results import RESULTS, bumped, spenders, upshot
 from rulebook.battles.seasons import places
 from rulebook.battles.sheets import Sheet
 from rulebook.battles.state import Raid, State
 from rulebook.battles.strength import Source, all_sources, augments_itself, is_used
 from rulebook.herowars.augments import best_size, expected_gain
-from rulebook.herowars.contests import DEFEATS, OUTCOMES, PAIRS, REVERSED, Outcome, outcome_counts
+from rulebook.herowars.contests import OUTCOMES, PAIRS, REVERSED, Outcome, outcome_counts
 from rulebook.herowars.extended import best_bid
 
 #: What a strike and a capture are worth, and how many can be struck at once.
@@ -108,11 +116,6 @@ def _value(raider: int, fyrd: int, stakes: Stakes) -> float:
     return sum([worth[outcome] * count for outcome, count in outcome_counts(raider, fyrd)]) / PAIRS
 
 
-@lru_cache(maxsize=4096)
-def _holds(breath: int, against: int) -> float:
-    return sum(count for outcome, count in outcome_counts(breath, against) if outcome not in DEFEATS) / PAIRS
-
-
 def _best_augment(state: State, raid: Raid, aids: c.Aim) -> tuple[c.Augment, int] | None:
     """The augment with the best expected gain, and that gain rounded, if it comes to +1 or more."""
 
@@ -142,7 +145,7 @@ def _raider_acts(state: State, raid: Raid) -> c.Command:
         return attack(state, raid)
     if found := _best_augment(state, raid, "attack"):
         extra = 5 if state.house.breath == "every_action" else 0
-        later = _holds(me.breath, breath_resistance(raid) + extra) * _value(
+        later = holding_chance(me.breath, breath_resistance(raid) + extra) * _value(
             me.attack + found[1], fyrd.defence, stakes
         )
         if later > now:
@@ -158,7 +161,11 @@ def _fyrd_acts(state: State, raid: Raid) -> c.Command:
         return found[0] if found else _WAIT
     if found:
         stakes = _stakes(state)
-        holds = _holds(raider.breath, breath_resistance(raid)) if state.house.breath == "every_action" else 1
+        holds = (
+            holding_chance(raider.breath, breath_resistance(raid))
+            if state.house.breath == "every_action"
+            else 1
+        )
         if holds * _value(raider.attack, me.defence + found[1], stakes) < _value(
             raider.defence, me.attack, stakes
         ):

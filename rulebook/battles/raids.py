@@ -1,5 +1,8 @@
 """Raids with dice: stepping in, breath, augments and attacks, in the Short and the Long Game."""
 
+from fractions import Fraction
+from functools import lru_cache
+
 from rulebook.battles import commands as c
 from rulebook.battles import events as e
 from rulebook.battles.court import require_raider
@@ -21,7 +24,7 @@ from rulebook.battles.strength import (
     rated,
 )
 from rulebook.herowars.augments import EDGE_PER_SIZE, EFFECTS, check_size, flat_bonus, resistance
-from rulebook.herowars.contests import DEFEATS, roll_contest
+from rulebook.herowars.contests import DEFEATS, PAIRS, outcome_counts, roll_contest
 from rulebook.herowars.extended import highest_bid, starting_points
 from rulebook.words import Refused, mention
 
@@ -69,6 +72,13 @@ def under_way(state: State) -> Raid:
 
 def breath_resistance(raid: Raid) -> int:
     return 5 * (raid.actions + 1)
+
+
+@lru_cache(maxsize=4096)
+def holding_chance(breath: int, against: int) -> Fraction:
+    return Fraction(
+        sum(count for outcome, count in outcome_counts(breath, against) if outcome not in DEFEATS), PAIRS
+    )
 
 
 def needs_breath(state: State, raid: Raid, attacking: bool) -> bool:

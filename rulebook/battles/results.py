@@ -9,7 +9,7 @@ from rulebook.battles.events import FYRD, RAIDER, RaidEnding
 from rulebook.battles.state import Ids, Move, Raid, State, require
 from rulebook.battles.strength import weakest_first
 from rulebook.herowars.contests import REVERSED, VICTORIES, Contest, Outcome, with_hero_point
-from rulebook.herowars.extended import ending, exchange, stakes_of
+from rulebook.herowars.extended import Stakes, ending, exchange, stakes_of
 
 #: For each of the raider's outcomes: how the raid ends, and who is struck, counting from the weakest.
 RESULTS: dict[Outcome, tuple[RaidEnding, tuple[int, ...]]] = {
@@ -33,17 +33,25 @@ class Upshot(NamedTuple):
     points: tuple[int, int] = (0, 0)
 
 
+def for_raider(outcome: Outcome, attacker: int) -> Outcome:
+    return REVERSED[outcome] if attacker == FYRD else outcome
+
+
 def upshot(state: State, raid: Raid, roll: e.Attacked, contest: Contest) -> Upshot:
     if state.house.mode == "short":
-        return Upshot(REVERSED[contest.outcome] if roll.party == FYRD else contest.outcome)
-    actor = roll.party
+        return Upshot(for_raider(contest.outcome, roll.party))
+    return exchanged(raid, stakes_of(contest), roll.bid, raid.struck)
+
+
+def exchanged(raid: Raid, stakes: Stakes, bid: int, struck: bool) -> Upshot:
+    actor = raid.turn
     mine, theirs = exchange(
-        stakes_of(contest), roll.bid, raid.parties[actor].edge, (raid.points[actor], raid.points[1 - actor])
+        stakes, bid, raid.parties[actor].edge, (raid.points[actor], raid.points[1 - actor])
     )
     points = (theirs, mine) if actor == FYRD else (mine, theirs)
     outcome = ending(points)
     # The raider wins nothing until he has acted with Wrestling or Close Combat.
-    return Upshot(None if outcome in VICTORIES and not raid.struck else outcome, points)
+    return Upshot(outcome if struck or outcome not in VICTORIES else None, points)
 
 
 def bumped(roll: e.Attacked, party: int) -> Contest:

@@ -1,0 +1,91 @@
+"""The form field for a sheet's abilities: rows of name, rating, kind and role, as people type them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import QueryDict
+
+from battles.models import stored
+from rulebook.battles.setup import MAX_ABILITIES, Ability, check_abilities
+from rulebook.battles.sheets import KINDS, ROLES, usual_ability
+from rulebook.herowars.ratings import read_rating, show_rating
+from rulebook.words import Refused
+
+#: An empty sheet offers these, and any that is given no rating is left off.
+SUGGESTED = ("Wrestling", "Dodge", "Breath Control", "Agility", "Evaluate Foes", "Strong", "Enduring")
+SPARE_ROWS = 2
+
+
+class Row(NamedTuple):
+    """A blank kind or role is the usual one for the name."""
+
+    name: str = ""
+    rating: str = ""
+    kind: str = ""
+    role: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.rating}"
+
+
+def row_of(value: Row | Mapping[str, Any]) -> Row:
+    if isinstance(value, Row):
+        return value
+    rating = value["rating"]
+    rating = show_rating(rating) if isinstance(rating, int) else rating
+    return Row(value["name"], rating, value.get("kind") or "", value.get("role") or "")
+
+
+class Rows(forms.Widget):
+    """Drawn by the sheet's own template. The API gives a list instead of parallel inputs."""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        if not isinstance(data, QueryDict):
+            return data.get(name, [])
+        columns = zip_longest(*(data.getlist(f"{name}-{part}") for part in Row._fields), fillvalue="")
+        removed = data.getlist(f"{name}-remove")
+        return [
+            Row(*cells) for place, cells in enumerate(columns) if str(place) not in removed and any(cells[:2])
+        ]
+
+    def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
+        return False
+
+
+class AbilitiesField(forms.Field):
+    widget = Rows
+
+    def prepare_value(self, value: Any) -> list[Row]:
+        return [row_of(each) for each in value or ()]
+
+    def to_python(self, value: Any) -> list[dict[str, Any]]:
+        rows = [row for row in self.prepare_value(value) if row.rating.strip() or row.name not in SUGGESTED]
+        try:
+            abilities = tuple(map(_ability, rows[: MAX_ABILITIES + 1]))
+            check_abilities(abilities)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return [stored(each) for each in abilities]
+
+
+def rows_to_edit(field: forms.BoundField) -> list[Row]:
+    rows = field.value() or [Row(name) for name in SUGGESTED]
+    return [*rows, *[Row()] * SPARE_ROWS][: max(MAX_ABILITIES, len(rows))]
+
+
+def _ability(row: Row) -> Ability:
+    name = " ".join(row.name.split())
+    if not name:
+        raise Refused(f"The rating {row.rating[:20]} has no ability's name beside it.")
+    if not row.rating.strip():
+        raise Refused(f"{name[:60]} needs a rating, such as 17 or 5w.")
+    if row.kind not in ("", *KINDS) or row.role not in ("", *ROLES):
+        raise Refused(f"Choose the kind and role of {name[:60]} from the lists.")
+    try:
+        usual = usual_ability(name, read_rating(row.rating))
+    except Refused as refusal:
+        raise Refused(f"{name[:60]}: {refusal}") from None
+    return replace(usual, kind=row.kind or usual.kind, role=row.role or usual.role)  # type: ignore[arg-type]

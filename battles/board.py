@@ -1,0 +1,161 @@
+"""Where everyone stands on the drawn court. The first team's tula is on the left."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from rulebook.battles.events import RaidEnded, SeasonBegan, TurnPassed
+from rulebook.battles.house import cautions
+from rulebook.battles.raids import breath_resistance, holding_chance
+from rulebook.battles.state import Ids, Side, State
+from rulebook.herowars.ratings import show_rating
+from rulebook.words import listed
+from stormcourt.matches.game import Names, Scene
+from stormcourt.pages.jinja import render_part
+
+WIDTH, MIDDLE_Y, BENCH_Y, OUT_Y = 400, 126, 260, 305
+#: Distances from a team's own end of the court.
+BACK, LINE, FRONT, OVER_THE_LINE = 46, 104, 146, 240
+HUDDLE = ((104, 0), (73, -58), (135, -58), (166, 0), (135, 58), (73, 58), (42, 0))
+RAIL_START, RAIL_LENGTH = 8, 172
+
+
+class Spot(NamedTuple):
+    x: int
+    y: int
+    place: str
+    #: How many letters of a name fit.
+    room: int = 11
+
+
+class Token(NamedTuple):
+    id: str
+    side: int
+    spot: Spot
+    initials: str
+    label: str
+    name: str
+    hurts: int
+
+
+def _column(players: Ids, x: int, place: str, bow: int = 0) -> Iterator[tuple[str, Spot]]:
+    """`bow` curves the ends of the line toward the middle of the court."""
+    gap = 47 if len(players) > 3 else 56
+    for index, player in enumerate(players):
+        offset = index - (len(players) - 1) / 2
+        yield player, Spot(x + round(bow * offset * offset), MIDDLE_Y + round(gap * offset), place)
+
+
+def _rail(players: list[str], y: int, place: str) -> Iterator[tuple[str, Spot]]:
+    gap = RAIL_LENGTH / max(len(players), 3)
+    for index, player in enumerate(players):
+        yield player, Spot(RAIL_START + round(gap * (index + 0.5)), y, place, int(gap / 5.2))
+
+
+def _spots(state: State, side: Side) -> dict[str, Spot]:
+    spots: dict[str, Spot] = {}
+    if state.result or side.picked == ((), ()):
+        spots.update(
+            (each, Spot(x, MIDDLE_Y + y, "waiting"))
+            for each, (x, y) in zip(side.playing, HUDDLE, strict=False)
+        )
+    elif state.house.cattle:
+        spots.update(_column(side.fyrd, LINE, "fyrd", 5))
+        spots.update(_column(side.heroes, BACK, "heroes" if side is state.raiders else "cattle"))
+    elif side is state.raiders:
+        spots.update(_column(side.heroes[:4], FRONT, "heroes"))
+        spots.update(_column(side.heroes[4:], FRONT - 70, "heroes"))
+    else:
+        spots.update(_column(side.fyrd, LINE - 18, "fyrd", 12))
+    if state.raid and state.raid.raider in spots:
+        spots[state.raid.raider] = Spot(OVER_THE_LINE, MIDDLE_Y, "raider")
+    spots.update(_rail([each for each in side.playing if each not in spots], BENCH_Y, "bench"))
+    spots.update(_rail([each for each in (*state.out, *state.left) if each in side.roster], OUT_Y, "out"))
+    return spots
+
+
+def _initials(name: str) -> str:
+    words = name.split() or ["?"]
+    return words[0][0].upper() + (words[-1][0].upper() if len(words) > 1 else words[0][1:2])
+
+
+def _label(name: str, room: int) -> str:
+    if len(name) > room and len(first := name.split()[0]) > 2:
+        name = first
+    return name if len(name) <= room else f"{name[: room - 1]}…"
+
+
+def tokens(state: State, names: Names) -> list[Token]:
+    """In roster order, which never changes, so that each token is the same element from board to board."""
+    found = []
+    for index, side in enumerate(state.sides):
+        spots = _spots(state, side)
+        for player in side.roster:
+            spot, name = spots[player], names.get(player, "?")
+            spot = spot._replace(x=WIDTH - spot.x) if index else spot
+            hurts = state.sheets[player].hurts
+            found.append(Token(player, index, spot, _initials(name), _label(name, spot.room), name, hurts))
+    return found
+
+
+def _ropes(state: State, placed: list[Token]) -> list[str]:
+    spots = {each.id: each.spot for each in placed if each.spot.place == "fyrd"}
+    lines = ([spots[each] for each in side.fyrd if each in spots] for side in state.sides)
+    return ["M" + "L".join(f"{spot.x} {spot.y}" for spot in line) for line in lines if len(line) > 1]
+
+
+def _trail(scene: Scene[State], placed: list[Token]) -> tuple[Token, str] | None:
+    """The run of the raider, during a raid or just after one: a token over the line, and a path to it."""
+    state = scene.state
+    ended = next((each for each in scene.events if isinstance(each, RaidEnded)), None)
+    moved_on = not state.house.cattle and any(
+        isinstance(each, SeasonBegan | TurnPassed) for each in scene.events
+    )
+    if state.result or not (state.raid or (ended and not moved_on)):
+        return None
+    raider = state.raid.raider if state.raid else ended and ended.raider
+    token = next(each for each in placed if each.id == raider)
+    far, home = (WIDTH - OVER_THE_LINE, WIDTH - FRONT) if token.side else (OVER_THE_LINE, FRONT)
+    x, y = token.spot[:2] if token.spot.place in ("heroes", "cattle") else (home, MIDDLE_Y + 28)
+    back = f"Q{WIDTH // 2} {MIDDLE_Y + 40} {x} {y}" if token.spot.place in ("heroes", "cattle") else ""
+    ghost = token._replace(spot=Spot(far, MIDDLE_Y, "ghost"))
+    return ghost, f"M{x} {y}Q{WIDTH // 2} {MIDDLE_Y - 40} {far} {MIDDLE_Y}{back}"
+
+
+def _description(scene: Scene[State], placed: list[Token]) -> str:
+    teams = []
+    for index, team in enumerate(scene.sides):
+        places: dict[str, list[str]] = {}
+        for token in placed:
+            if token.side == index:
+                places.setdefault(token.spot.place, []).append(token.name)
+        teams.append(
+            f"{scene.names[team]}. " + " ".join(f"{place}: {listed(who)}." for place, who in places.items())
+        )
+    return " ".join(teams)
+
+
+def draw_court(scene: Scene[State]) -> Markup:
+    state, house, raid = scene.state, scene.state.house, scene.state.raid
+    placed = tokens(state, scene.names)
+    customs = {
+        "Court": house.court,
+        "Linked by": house.link,
+        "Chant": house.chant,
+        "Boast": house.boast,
+        "Customs": house.customs,
+    }
+    return render_part(
+        "battles/board.html",
+        state=state,
+        names=scene.names,
+        tokens=placed,
+        ropes=_ropes(state, placed),
+        trail=_trail(scene, placed),
+        description=_description(scene, placed),
+        breath=raid
+        and (holding_chance(raid.parties[0].breath, breath_resistance(raid)), breath_resistance(raid)),
+        notes=[f"{label}: {text}" for label, text in customs.items() if text] + cautions(house),
+        rating=show_rating,
+    )

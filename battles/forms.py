@@ -1,0 +1,120 @@
+"""Forms for teams and sheets. The API checks its writes with them too."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from battles.abilities import AbilitiesField
+from battles.models import Player, Team
+from battles.rosters import check_room, checked_names, found_team, read_names
+from rulebook.battles.samples import CULTS
+from rulebook.words import Refused
+from stormcourt.clubs.access import Visitor, organises
+from stormcourt.clubs.sheets import SheetForm
+
+
+class NamesField(forms.CharField):
+    """Pasted text, or from the API a list."""
+
+    widget = forms.Textarea
+
+    def clean(self, value: Any) -> list[str]:
+        try:
+            if isinstance(value, list):
+                names = checked_names([" ".join(name.split()) for name in value])
+            else:
+                names = read_names(super().clean(value))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        if self.required and not names:
+            raise forms.ValidationError("Type or paste at least one name.")
+        return names
+
+
+class NamesForm(forms.Form):
+    names = NamesField(label="Add players", help_text="One name a line.", max_length=10_000)
+
+
+class TeamForm(SheetForm):
+    class Meta:
+        model = Team
+        fields = ["name", "clan", "owner", "visibility", "notes", "gm_notes"]
+        help_texts = {
+            "owner": "A member who is given a team edits it, and makes its choices in a match.",
+            "visibility": "Players who are as visible as the team change with it.",
+        }
+
+
+class NewTeamForm(SheetForm):
+    names = NamesField(
+        label="Players",
+        required=False,
+        max_length=10_000,
+        help_text="Type or paste the names, one a line. A side is seven.",
+    )
+    cult = forms.ChoiceField(
+        label="Generate ratings",
+        required=False,
+        choices=[
+            ("", "No: names are enough on a court"),
+            *((key, cult.label) for key, cult in CULTS.items()),
+        ],
+        help_text="For dice play. With no names above, seven players are made up.",
+    )
+
+    class Meta:
+        model = Team
+        fields = ["name", "clan", "names", "cult", "owner", "visibility"]
+
+    def __init__(self, data: Any, *, instance: Team, user: Visitor) -> None:
+        super().__init__(data, instance=instance, user=user)
+        self.user = user
+        self.fields["name"].required = False
+        self.fields["names"].widget.attrs["rows"] = 7
+
+    def clean(self) -> None:
+        if (
+            not self.cleaned_data.get("name")
+            and not self.cleaned_data.get("cult")
+            and "name" not in self.errors
+        ):
+            self.add_error("name", "Give the team a name.")
+
+    def found(self) -> Team:
+        return found_team(self.instance, self.user, self.cleaned_data["names"], self.cleaned_data["cult"])
+
+
+class PlayerForm(SheetForm):
+    abilities = AbilitiesField(required=False)
+
+    class Meta:
+        model = Player
+        fields = [
+            *("name", "number", "team", "deity", "clan", "hero_points", "abilities"),
+            *("owner", "visibility", "notes", "gm_notes"),
+        ]
+
+    def __init__(self, data: Any, *, instance: Player, user: Visitor, **options: Any) -> None:
+        super().__init__(data, instance=instance, user=user, **options)
+        open_to_user = (
+            Q(archived=False) if organises(user, instance.club) else Q(archived=False, owner_id=user.pk)
+        )
+        team = self.fields["team"]
+        assert isinstance(team, forms.ModelChoiceField)
+        team.queryset = Team.objects.filter(
+            open_to_user | Q(id=instance.team_id), club=instance.club
+        ).order_by("name")
+        team.empty_label = "No team"
+
+    def team_choices(self) -> list[tuple[str, str]]:
+        return [("", "No team"), *self.fields["team"].queryset.values_list("id", "name")]  # type: ignore[attr-defined]
+
+    def clean_team(self) -> Team | None:
+        team: Team | None = self.cleaned_data["team"]
+        try:
+            if team and (self.instance._state.adding or team.id != self.instance.team_id):
+                check_room(team)
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        return team

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from rulebook.battles import setup
+from rulebook.battles.sheets import Sheet as Ratings
+from rulebook.battles.sheets import sheet_of
+from stormcourt.clubs.sheets import Sheet
+from stormcourt.pages.jinja import url
+
+ROSTER_ORDER = (models.F("number").asc(nulls_last=True), "name", "id")
+
+
+class Team(Sheet):
+    """Its owner, if it has one, makes its choices in a match."""
+
+    clan = models.CharField(max_length=80, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "archived", "name"], name="teams_of_a_club")]
+
+    def get_absolute_url(self) -> str:
+        return url("battles:team", self.id)
+
+    def roster(self) -> "models.QuerySet[Player]":
+        return self.players.filter(archived=False).order_by(*ROSTER_ORDER)
+
+
+class Player(Sheet):
+    team = models.ForeignKey(Team, models.SET_NULL, null=True, blank=True, related_name="players")
+    number = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MaxValueValidator(999)], help_text="Orders the roster."
+    )
+    deity = models.CharField(max_length=80, blank=True)
+    clan = models.CharField(max_length=80, blank=True)
+    hero_points = models.PositiveSmallIntegerField(
+        default=0, validators=[MaxValueValidator(setup.MAX_HERO_POINTS)]
+    )
+    #: Each has a name, a rating as a plain total, a kind and a role.
+    abilities = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "archived", "name"], name="players_of_a_club")]
+
+    def get_absolute_url(self) -> str:
+        return url("battles:player", self.id)
+
+    def for_match(self, with_dice: bool = True) -> setup.Player:
+        """Only the values that the rules use."""
+        if not with_dice:
+            return setup.Player(self.id)
+        used = tuple(setup.Ability(**each) for each in self.abilities if each["role"] != "none")
+        return setup.Player(self.id, used, self.hero_points)
+
+    @property
+    def ratings(self) -> Ratings:
+        return sheet_of(self.for_match())
+
+
+def stored(ability: setup.Ability) -> dict[str, Any]:
+    return {"name": ability.name, "rating": ability.rating, "kind": ability.kind, "role": ability.role}

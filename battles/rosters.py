@@ -1,0 +1,114 @@
+"""Making and changing teams. Pages, the API and the sample club all come through here."""
+
+import re
+import secrets
+
+from django.db import transaction
+from django.db.models import F, Max
+
+from battles.models import Player, Team, stored
+from rulebook.battles.samples import CULTS, generate
+from rulebook.battles.stored import check_text
+from rulebook.words import Refused
+from stormcourt.clubs.access import Visitor, organises
+from stormcourt.clubs.sheets import copy_of, save_sheet
+
+MAX_ROSTER = 40
+
+_MARKER = re.compile(r"^(?:[-*•]\s+|#?[0-9]{1,3}(?:[.):]\s*|\t+))")
+_HEADINGS = {"name", "names", "player", "players", "player name", "roster"}
+
+
+def read_names(text: str) -> list[str]:
+    """One name a line or, on a single line, between commas. Bullets, numbering and a heading are dropped."""
+    lines = [line for line in text.splitlines() if line.strip(" \t,;")]
+    if len(lines) == 1:
+        lines = re.split(r"[,;\t]", _MARKER.sub("", lines[0].strip()))
+    names = [name for line in lines if (name := " ".join(_MARKER.sub("", line.strip()).strip(",;").split()))]
+    if names and names[0].lower().strip("#: ") in _HEADINGS:
+        del names[0]
+    return checked_names(names)
+
+
+def checked_names(names: list[str]) -> list[str]:
+    if len(names) > MAX_ROSTER:
+        raise Refused(f"That is {len(names)} names, and a roster holds at most {MAX_ROSTER}.")
+    for name in names:
+        check_text(name, f"The name that starts “{name[:20]}”", 80)
+    return names
+
+
+def check_room(team: Team, newcomers: int = 1) -> None:
+    if team.roster().count() + newcomers > MAX_ROSTER:
+        raise Refused(f"A roster holds at most {MAX_ROSTER} players. Archive some first.")
+
+
+def _enlist(team: Team, players: list[Player], by: Visitor) -> None:
+    check_room(team, len(players))
+    last = team.players.aggregate(last=Max("number"))["last"] or 0
+    for number, player in enumerate(players, last + 1):
+        player.club, player.team, player.visibility, player.clan = team.club, team, team.visibility, team.clan
+        player.number, player.owner_id = (
+            min(number, 999),
+            team.owner_id if organises(by, team.club) else by.pk,
+        )
+    Player.objects.bulk_create(players)
+
+
+@transaction.atomic
+def add_players(team: Team, names: list[str], by: Visitor) -> None:
+    _enlist(team, [Player(name=name) for name in names], by)
+
+
+@transaction.atomic
+def found_team(
+    team: Team, by: Visitor, names: list[str], cult: str = "", seed: int | str | None = None
+) -> Team:
+    """With a cult, the players get generated sheets: seven of them, or one for each name given."""
+    team.name = team.name or CULTS[cult].label
+    save_sheet(team)
+    players = [Player(name=name) for name in names]
+    if cult:
+        recruits = generate(cult, secrets.token_hex() if seed is None else seed)
+        players = players or [Player(name=each.name) for each in recruits]
+        for place, player in enumerate(players):
+            # Only the first takes the leader's sheet.
+            like = recruits[place and 1 + (place - 1) % (len(recruits) - 1)]
+            player.deity, player.hero_points = like.deity, like.hero_points
+            player.abilities = [stored(each) for each in like.abilities]
+    _enlist(team, players, by)
+    return team
+
+
+def follow_visibility(team: Team, was: str, by: Visitor) -> None:
+    """The players who were as visible as their team stay so, if they are this person's to change."""
+    if was != team.visibility:
+        players = team.players.filter(visibility=was)
+        players = players if organises(by, team.club) else players.filter(owner_id=by.pk)
+        players.update(visibility=team.visibility, version=F("version") + 1)
+
+
+@transaction.atomic
+def clone_team(team: Team, by: Visitor) -> Team:
+    copy = copy_of(team, by)
+    save_sheet(copy)
+    Player.objects.bulk_create(copy_of(each, by, name=each.name, team_id=copy.id) for each in team.roster())
+    return copy
+
+
+def clone_player(player: Player, by: Visitor) -> Player:
+    """The copy joins the same team if it has room and is this person's to change."""
+    team = player.team
+    joins = (
+        team and (organises(by, team.club) or team.owner_id == by.pk) and team.roster().count() < MAX_ROSTER
+    )
+    copy = copy_of(player, by, number=None, team_id=player.team_id if joins else None)
+    save_sheet(copy)
+    return copy
+
+
+def set_archived(sheet: Team | Player, archived: bool) -> None:
+    if isinstance(sheet, Player) and sheet.team and sheet.archived and not archived:
+        check_room(sheet.team)
+    sheet.archived = archived
+    save_sheet(sheet)

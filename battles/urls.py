@@ -1,0 +1,20 @@
+from django.urls import path
+
+from battles.views import sheets, start
+
+app_name = "battles"
+urlpatterns = [
+    path("clubs/<slug:club_id>/teams", sheets.teams, name="teams"),
+    path("clubs/<slug:club_id>/teams/new", sheets.new_team, name="new-team"),
+    path("clubs/<slug:club_id>/players", sheets.players, name="players"),
+    path("clubs/<slug:club_id>/players/new", sheets.new_player, name="new-player"),
+    path("clubs/<slug:club_id>/battles/new", start.new_match, name="new-match"),
+    path("teams/<slug:team_id>", sheets.team, name="team"),
+    path("teams/<slug:team_id>/edit", sheets.edit_team, name="edit-team"),
+    path("teams/<slug:team_id>/clone", sheets.clone_team, name="clone-team"),
+    path("teams/<slug:team_id>/archive", sheets.archive_team, name="archive-team"),
+    path("players/<slug:player_id>", sheets.player, name="player"),
+    path("players/<slug:player_id>/edit", sheets.edit_player, name="edit-player"),
+    path("players/<slug:player_id>/clone", sheets.clone_player, name="clone-player"),
+    path("players/<slug:player_id>/archive", sheets.archive_player, name="archive-player"),
+]

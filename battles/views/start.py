@@ -1,0 +1,60 @@
+"""Setting up a match."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from battles.match_form import MatchForm, chosen_players
+from battles.models import ROSTER_ORDER, Player, Team
+from rulebook.battles.setup import TEAM_SIZE
+from stormcourt.clubs.access import fetch_club, signed_in
+from stormcourt.clubs.models import Club, Role
+from stormcourt.matches.game import games
+from stormcourt.matches.house import HouseForm, presets_of
+from stormcourt.pages.forms import posted
+
+
+def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
+    """Pressing a preset, or changing a team, sends the form back to be drawn again with all else kept."""
+    club, game, data = fetch_club(request.user, club_id, Role.ORGANISER), games()["battles"], posted(request)
+    presets = presets_of(club, game)
+    form, house = MatchForm(club, data), HouseForm(game, data)
+    if data is not None and "preset" in data:
+        form = MatchForm(club, initial=data.dict())
+        house = HouseForm(
+            game, values=next((each.values for each in presets if each.id == data["preset"]), {})
+        )
+    elif data is not None and "redraw" in data:
+        form = MatchForm(club, initial=data.dict())
+    elif form.is_valid() and house.is_valid() and (match := form.start(house.house, signed_in(request.user))):
+        return redirect(match)
+    teams = dict(
+        Team.objects.filter(club=club, archived=False).order_by("name", "id").values_list("id", "name")
+    )
+    context = {"club": club, "form": form, "house": house, "presets": presets, "teams": teams}
+    context["sides"] = _sides(club, teams, data or request.GET)
+    return render(
+        request, "battles/new_match.html", context, status=422 if form.errors or house.errors else 200
+    )
+
+
+def _sides(
+    club: Club, teams: dict[str, str], data: Any
+) -> list[tuple[str, str, list[tuple[str, str, bool]]]]:
+    """For the home team and the visitors: the field, the team, and each player with whether they start."""
+    if len(teams) < 2:
+        return []
+    home = data.get("home") if data.get("home") in teams else next(iter(teams))
+    away = data.get("away") if data.get("away") in teams else next(each for each in teams if each != home)
+    players = Player.objects.filter(club=club, team_id__in=(home, away), archived=False).order_by(
+        *ROSTER_ORDER
+    )
+    rows = list(players.values_list("id", "name", "team_id"))
+    sides = []
+    for side, team in (("home", home), ("away", away)):
+        roster = [(player, name) for player, name, plays_for in rows if plays_for == team]
+        chosen = chosen_players(data, side, team)
+        chosen = [player for player, _ in roster[:TEAM_SIZE]] if chosen is None else chosen
+        sides.append((side, team, [(player, name, player in chosen) for player, name in roster]))
+    return sides
