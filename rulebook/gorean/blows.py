@@ -9,6 +9,8 @@ from rulebook.gorean.state import FRIGHTENING_DAMAGE, Fight, Fighter, Play
 from rulebook.words import mention
 
 TANGLED_TURNS = 2
+#: These cost the target a turn when both dice hit.
+STUNNING = ("crossbow", "thrown_spear")
 
 
 def roll_blow(play: Play, fighter: Fighter, target: Fighter, manner: e.Manner, aim: Aim) -> e.Struck:
@@ -46,7 +48,7 @@ def _follow_through(play: Play, blow: e.Struck) -> None:
         lose_steed(play, target, blow.fighter)
     elif target.mount and not target.flying:
         _dismount(play, blow)
-    if blow.manner in ("crossbow", "thrown_spear") and checks.both_hit(blow.faces):
+    if blow.manner in STUNNING and checks.both_hit(blow.faces):
         hinder(play, target.id, "stunned", 1)
     _check_mount(play, play.state.fighters[target.id], blow)
 

@@ -214,8 +214,8 @@ class Arrive:
 
 @stored
 class RuleDamage:
-    #: A fighter or a steed.
-    target: str
+    #: A steed's id will do too.
+    fighter: str
     damage: int
     reason: str
     type: Literal["rule_damage"] = "rule_damage"

@@ -99,7 +99,7 @@ def _struck(fight: Fight, event: e.Struck) -> Fight:
     elif points:
         taken = target.deeds._replace(damage_taken=target.deeds.damage_taken + points)
         target = target._replace(damage=target.damage + points, deeds=taken)
-    return _with(fight, striker, target, blows=(event, *fight.blows[:1]))
+    return _with(fight, striker, target)
 
 
 @_keeps

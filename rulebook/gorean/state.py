@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rulebook.game import Step
 from rulebook.gorean.commands import Aim, Missile
-from rulebook.gorean.events import Asked, Checked, Event, FightEnded, Status, Struck, Temper
+from rulebook.gorean.events import Asked, Checked, Event, FightEnded, Status, Temper
 from rulebook.gorean.setup import BREEDS, Beast, Combatant, FightSetup, Place
 from rulebook.words import Refused
 
@@ -143,8 +143,6 @@ class Fight(NamedTuple):
     in_doubt: tuple[str, ...] = ()
     #: The applicant's roll, once a trial has had it.
     approach: Checked | None = None
-    #: The latest exchange of blows, for the board.
-    blows: tuple[Struck, ...] = ()
     end: FightEnded | None = None
 
     @property

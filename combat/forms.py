@@ -1,0 +1,111 @@
+"""Forms for sheets and the table of castes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from combat.castes import MOST_CASTES, castes_of
+from combat.models import TRAININGS, WEAPONS, Steed, Warrior
+from combat.squads import LARGEST_SQUAD
+from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
+from stormcourt.clubs.access import Visitor, organises
+from stormcourt.clubs.sheets import SheetForm
+
+_SHARED = ["hit_points", "damage", "dead", "owner", "visibility", "notes", "gm_notes"]
+
+
+class LongSelect(forms.Select):
+    """Django draws each option from a template, which is too slow for a list of a whole club's sheets."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = ((key, " selected" * (key == value), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        return format_html('<select name="{}" id="{}">{}</select>', name, attrs["id"], options)
+
+
+class WarriorForm(SheetForm):
+    caste = forms.ChoiceField()
+    trainings = forms.MultipleChoiceField(
+        choices=TRAININGS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    weapons = forms.MultipleChoiceField(choices=WEAPONS, required=False, widget=forms.CheckboxSelectMultiple)
+
+    class Meta:
+        model = Warrior
+        fields = ["name", "caste", "dice", "home_stone", "squad", "pace", "trainings", "weapons"]
+        fields += ["arrows", "bolts", "spears", "bolas", *_SHARED]
+        widgets = {
+            name: forms.NumberInput({"placeholder": "Not counted"})
+            for name in ("arrows", "bolts", "spears", "bolas")
+        }
+
+    def __init__(self, data: Any, *, instance: Warrior, user: Visitor) -> None:
+        super().__init__(data, instance=instance, user=user)
+        castes = {name: f"{name} (2d{dice})" for name, dice in castes_of(instance.club).items()}
+        self.fields["caste"] = forms.ChoiceField(choices={instance.caste: instance.caste} | castes)
+
+    def clean_trainings(self) -> list[str]:
+        return [each for each in TRAININGS if each in self.cleaned_data["trainings"]]
+
+    def clean_weapons(self) -> list[str]:
+        return [each for each in WEAPONS if each in self.cleaned_data["weapons"]]
+
+
+class SteedForm(SheetForm):
+    class Meta:
+        model = Steed
+        fields = ["name", "kind", "rider", "rope", *_SHARED]
+
+    def __init__(self, data: Any, *, instance: Steed, user: Visitor) -> None:
+        super().__init__(data, instance=instance, user=user)
+        riders = instance.club.warriors.filter(archived=False)
+        if not organises(user, instance.club):
+            riders = riders.filter(owner_id=user.pk)
+        riders |= instance.club.warriors.filter(id=instance.rider_id or "")
+        field = self.fields["rider"] = forms.ModelChoiceField(riders, required=False)
+        field.widget = LongSelect(
+            choices=[("", "Nobody"), *riders.order_by("name").values_list("id", "name")]
+        )
+
+
+class SquadForm(forms.Form):
+    name = forms.CharField(
+        max_length=50, help_text="Each is numbered: Gate guard 1, Gate guard 2, and so on."
+    )
+    size = forms.IntegerField(label="How many", min_value=1, max_value=LARGEST_SQUAD, initial=4)
+
+
+class NewSquadForm(SquadForm):
+    kit = forms.ChoiceField(label="Trained and armed as", choices=TRAININGS)
+    home_stone = forms.CharField(label="Home Stone", max_length=80, required=False)
+
+
+class CasteForm(forms.Form):
+    name = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"aria-label": "Caste"}))
+    dice = forms.IntegerField(
+        min_value=LEAST_SIDES,
+        max_value=MOST_SIDES,
+        required=False,
+        widget=forms.NumberInput({"aria-label": "Sides of each die"}),
+    )
+    was = forms.CharField(max_length=40, required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("name") and not self.cleaned_data.get("dice") and "dice" not in self.errors:
+            self.add_error("dice", f"Give the sides of each die, from {LEAST_SIDES} to {MOST_SIDES}.")
+
+
+class _CasteTable(forms.BaseFormSet):  # type: ignore[type-arg]
+    def rows(self) -> list[Mapping[str, Any]]:
+        return [form.cleaned_data for form in self if form.cleaned_data.get("name")]
+
+    def clean(self) -> None:
+        names = [row["name"].casefold() for row in self.rows()]
+        if not names or len(set(names)) < len(names):
+            raise forms.ValidationError("The table needs at least one caste, and each name only once.")
+
+
+CasteTable = forms.formset_factory(CasteForm, _CasteTable, extra=3, max_num=MOST_CASTES, validate_max=True)

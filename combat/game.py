@@ -1,0 +1,77 @@
+"""Gorean combat, as the site's shared pages and API see it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from combat.board import draw_board
+from combat.commentary import narrate
+from combat.controls import draw_controls
+from combat.fights import Newcomers
+from combat.models import Aftermath, Warrior
+from combat.trials import record_trial
+from rulebook.game import Who
+from rulebook.gorean.rules import RULES, Command, Event, Fight, House, Setup
+from rulebook.words import Refused
+from stormcourt.clubs.access import organises
+from stormcourt.clubs.models import User
+from stormcourt.matches.codec import Codec
+from stormcourt.matches.game import Game, Prepared
+from stormcourt.matches.models import Match
+from stormcourt.matches.timeline import position_of
+
+
+def seats(match: Match, fight: Fight, user: User) -> frozenset[str]:
+    if organises(user, match.club) and not any(each.sheet.player for each in fight.fighters.values()):
+        return frozenset()  # A GM needs a seat only for what a player alone may say.
+    own = Warrior.objects.filter(owner_id=user.id, club_id=match.club_id).values_list("id", flat=True)
+    return frozenset(id for id in own if id in fight.fighters)
+
+
+def prepare(
+    match: Match, fight: Fight, who: Who, command: dict[str, Any], form: Mapping[str, Any]
+) -> Prepared:
+    if command.get("type") != "arrive":
+        return Prepared(command)
+    if not isinstance(form.get("newcomers"), Newcomers):
+        raise Refused(
+            "Late arrivals come from the club's sheets. Use the fight's arrivals page or API route."
+        )
+    return Prepared(command, form["newcomers"])
+
+
+def on_result(match: Match) -> None:
+    if Aftermath.objects.filter(match_id=match.id).exists():
+        raise Refused(
+            "This fight's wounds are on the sheets. Take them back on its aftermath page, then undo."
+        )
+    fight = position_of(match).state
+    if fight.setup.trial:
+        record_trial(match, fight)
+
+
+def rematch(match: Match, setup: Setup) -> Setup:
+    if setup.trial:
+        raise Refused("A second attempt at the trial starts from the warrior's sheet.")
+    return setup
+
+
+GAME: Game[Setup, Fight, Command, Event] = Game(
+    key="combat",
+    title="Gorean combat",
+    noun="fight",
+    rules=RULES,
+    codec=Codec(setup=Setup, command=Command, event=Event, house=House),
+    house_of=lambda setup: setup.house,
+    check_house=lambda house: None,
+    score_label=lambda fight: "points dealt",
+    board=draw_board,
+    controls=draw_controls,
+    narrate=narrate,
+    seats=seats,
+    tabs=(("Warriors", "combat:warriors"),),
+    start_page="combat:new-fight",
+    help_page="gorean-rules",
+    prepare=prepare,
+    on_result=on_result,
+    rematch=rematch,
+)

@@ -1,0 +1,179 @@
+from typing import cast, get_args
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+
+from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
+from rulebook.gorean.kits import KITS
+from rulebook.gorean.muster import MOST_AMMUNITION
+from rulebook.gorean.odds import MOST_HIT_POINTS
+from rulebook.gorean.setup import BREEDS, HIT_POINTS, PASANGS_A_DAY, SPEARS, Arm, Breed, SteedKind
+from rulebook.gorean.state import CRIPPLING_DAMAGE
+from stormcourt.clubs.keys import id_field
+from stormcourt.clubs.models import Club
+from stormcourt.clubs.sheets import Sheet
+from stormcourt.matches.models import Match
+from stormcourt.pages.jinja import url
+
+TRAININGS = {training: kit.label for training, kit in KITS.items()}
+WEAPONS = {arm: arm.capitalize() for arm in get_args(Arm)}
+STEED_KINDS = {kind: breed.label for kind, breed in BREEDS.items()}
+
+CASTE_DICE = [MinValueValidator(LEAST_SIDES), MaxValueValidator(MOST_SIDES)]
+AMMUNITION = [MaxValueValidator(MOST_AMMUNITION)]
+
+
+def a_sword() -> list[str]:
+    return ["sword"]
+
+
+class Caste(models.Model):
+    """A row of a club's table. A club that has never edited the table has no rows."""
+
+    id = id_field()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="castes")
+    name = models.CharField(max_length=40)
+    dice = models.PositiveSmallIntegerField(validators=CASTE_DICE)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Body(Sheet):
+    """A sheet that can be wounded."""
+
+    hit_points = models.PositiveSmallIntegerField(
+        default=HIT_POINTS, validators=[MinValueValidator(1), MaxValueValidator(MOST_HIT_POINTS)]
+    )
+    damage = models.PositiveSmallIntegerField(
+        "wounds", default=0, help_text="Points of damage not yet healed."
+    )
+    dead = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def clean(self) -> None:
+        if self.damage > self.hit_points:
+            raise ValidationError({"damage": f"Wounds cannot be more than the {self.hit_points} hit points."})
+
+    @property
+    def left(self) -> int:
+        return self.hit_points - self.damage
+
+    @property
+    def unfit(self) -> str:
+        """Why this one cannot enter a fight, if anything."""
+        return "dead" if self.dead else "archived" if self.archived else "" if self.left else "out of action"
+
+
+class Warrior(Body):
+    caste = models.CharField(max_length=40, default="Warrior")
+    dice = models.PositiveSmallIntegerField(
+        "own dice",
+        null=True,
+        blank=True,
+        validators=CASTE_DICE,
+        help_text="Sides of each die, if not the caste's.",
+    )
+    home_stone = models.CharField("Home Stone", max_length=80, blank=True)
+    squad = models.CharField(max_length=80, blank=True, help_text="A squad shares one initiative roll.")
+    trainings = models.JSONField(default=list, blank=True)
+    weapons = models.JSONField(default=a_sword, blank=True)
+    arrows = models.PositiveSmallIntegerField(null=True, blank=True, validators=AMMUNITION)
+    bolts = models.PositiveSmallIntegerField(null=True, blank=True, validators=AMMUNITION)
+    spears = models.PositiveSmallIntegerField(null=True, blank=True, validators=AMMUNITION, default=SPEARS)
+    bolas = models.PositiveSmallIntegerField(null=True, blank=True, validators=AMMUNITION)
+    pace = models.PositiveSmallIntegerField(
+        "pasangs a day", default=PASANGS_A_DAY, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "archived", "name"], name="warriors_of_a_club")]
+
+    def get_absolute_url(self) -> str:
+        return url("combat:warrior", self.id)
+
+    @property
+    def trained_as(self) -> list[str]:
+        return [TRAININGS[each] for each in self.trainings]
+
+    @property
+    def arms(self) -> list[tuple[str, int | None]]:
+        """Each weapon, with its ammunition where that is counted."""
+        counts = {"bow": self.arrows, "crossbow": self.bolts, "spear": self.spears, "bola": self.bolas}
+        return [(WEAPONS[arm], counts.get(arm)) for arm in self.weapons]
+
+
+class Steed(Body):
+    kind = models.CharField(max_length=20, choices=STEED_KINDS.items(), default="kaiila")
+    rider = models.ForeignKey(Warrior, models.SET_NULL, null=True, blank=True, related_name="steeds")
+    rope = models.BooleanField("Has a remounting rope", default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "archived", "name"], name="steeds_of_a_club")]
+
+    def get_absolute_url(self) -> str:
+        return url("combat:steed", self.id)
+
+    @property
+    def breed(self) -> Breed:
+        return BREEDS[cast(SteedKind, self.kind)]
+
+    @property
+    def unfit(self) -> str:
+        return super().unfit or ("crippled" if self.breed.flies and self.damage >= CRIPPLING_DAMAGE else "")
+
+
+class SavedScene(models.Model):
+    id = id_field()
+    club = models.ForeignKey(Club, models.CASCADE, related_name="scenes")
+    name = models.CharField(max_length=60)
+    #: The rules' own places, as JSON.
+    places = models.JSONField()
+    #: The id of the place where each side starts.
+    starts = models.JSONField()
+    version = models.PositiveIntegerField(default=1)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return url("combat:scene", self.club_id, self.id)
+
+
+class Trial(models.Model):
+    """One attempt to win a tarn. Imported history has no match."""
+
+    class Outcome(models.TextChoices):
+        OPEN = "open", "Under way"
+        ACCEPTED = "accepted"
+        REJECTED = "rejected"
+        CALLED_OFF = "called_off", "Called off"
+
+    id = id_field()
+    warrior = models.ForeignKey(Warrior, models.CASCADE, related_name="trials")
+    tarn = models.ForeignKey(Steed, models.CASCADE, related_name="trials")
+    match = models.OneToOneField(Match, models.SET_NULL, null=True, related_name="trial")
+    attempt = models.PositiveSmallIntegerField()
+    outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN)
+    #: Whether acceptance gave the training, so that an undo takes back no more than that.
+    gave_training = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Attempt {self.attempt}: {self.outcome}"
+
+
+class Aftermath(models.Model):
+    """The wounds of one fight, as they were written to the sheets."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="aftermath")
+    #: By sheet id: the wounds added, and whether this fight killed.
+    changes = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Aftermath of {self.match_id}"

@@ -1,0 +1,90 @@
+"""The editor for a club's own scenes."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from django import forms
+
+from combat.scenes import check_scene
+from rulebook.gorean.muster import MOST_FEET, MOST_HEIGHT, MOST_PLACES
+from rulebook.gorean.scenes import Scene
+from rulebook.gorean.setup import Place
+from rulebook.words import Refused
+
+FLAGS = {
+    "open_ground": "Open ground",
+    "barricade": "Barricade",
+    "spikes": "Spikes",
+    "within_walls": "Within the walls",
+    "on_foot_only": "No steeds",
+    "sky": "Sky",
+    "water_below": "Water below the sky",
+}
+SPARE_ROWS = 2
+
+
+class SceneForm(forms.Form):
+    """Places are rows, known by their number. A row with no name is left out."""
+
+    name = forms.CharField(max_length=60)
+    rows = forms.IntegerField(min_value=1, max_value=MOST_PLACES, widget=forms.HiddenInput)
+    version = forms.IntegerField(min_value=0, max_value=2**31 - 2, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, scene: Scene, version: int) -> None:
+        number = {place.id: f"p{row}" for row, place in enumerate(scene.places)}
+        rows = min(len(scene.places) + SPARE_ROWS, MOST_PLACES)
+        super().__init__(data, initial={"name": scene.name, "version": version, "rows": rows})
+        if data and data.get("rows", "").isdecimal():
+            rows = min(int(data["rows"][:3]), MOST_PLACES)
+        self.keys = [f"p{row}" for row in range(rows)]
+        for key, place in zip(self.keys, scene.places, strict=False):
+            values = asdict(replace(place, reach=tuple(number[each] for each in place.reach)))
+            values["flags"] = [flag for flag in FLAGS if values[flag]]
+            self.initial.update({f"{key}-{name}": value for name, value in values.items()})
+        names = {
+            key: (data or self.initial).get(f"{key}-name") or f"Place {int(key[1:]) + 1}" for key in self.keys
+        }
+        for side, label in enumerate(("The first side starts at", "The second side starts at")):
+            self.fields[f"start{side}"] = forms.ChoiceField(
+                label=label, choices=names, initial=number[scene.starts[side]]
+            )
+        for key in self.keys:
+            self.fields.update((f"{key}-{name}", field) for name, field in _place_fields(key, names).items())
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        named = [key for key in self.keys if given[f"{key}-name"]]
+        places = tuple(
+            Place(
+                key,
+                given[f"{key}-name"],
+                height=given[f"{key}-height"] or 0,
+                feet=given[f"{key}-feet"] or 0,
+                reach=tuple(each for each in given[f"{key}-reach"] if each in named),
+                **dict.fromkeys(given[f"{key}-flags"], True),
+            )
+            for key in named
+        )
+        self.scene = Scene(given["name"], "", places, (given["start0"], given["start1"]))
+        try:
+            check_scene(places, self.scene.starts)
+        except Refused as refusal:
+            self.add_error(None, str(refusal))
+
+
+def _place_fields(key: str, names: dict[str, str]) -> dict[str, forms.Field]:
+    boxes: dict[str, Any] = {"required": False, "widget": forms.CheckboxSelectMultiple}
+    others = {other: name for other, name in names.items() if other != key}
+    return {
+        "name": forms.CharField(label="Name", max_length=60, required=False),
+        "height": forms.IntegerField(
+            label="Height", min_value=-MOST_HEIGHT, max_value=MOST_HEIGHT, required=False
+        ),
+        "feet": forms.IntegerField(
+            label="Feet, if it is sky", min_value=0, max_value=MOST_FEET, required=False
+        ),
+        "flags": forms.MultipleChoiceField(label="It has", choices=FLAGS, **boxes),
+        "reach": forms.MultipleChoiceField(label="Within a sword's reach of", choices=others, **boxes),
+    }

@@ -1,0 +1,45 @@
+"""Numbered copies of a warrior."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from combat.models import Steed, Warrior
+from rulebook.gorean.kits import KITS
+from rulebook.gorean.setup import Training
+from rulebook.words import Refused
+from stormcourt.clubs.access import Visitor, require
+from stormcourt.clubs.models import Role
+from stormcourt.clubs.sheets import copy_of
+
+LARGEST_SQUAD = 200
+
+
+def in_kit(pattern: Warrior, training: Training) -> list[Steed]:
+    """Trains and arms an unsaved warrior, and returns the unsaved steed that goes with the kit, if any."""
+    kit = KITS[training]
+    pattern.trainings, pattern.weapons = [training], list(kit.weapons)
+    return [Steed(club=pattern.club, kind=kit.steed, visibility=pattern.visibility)] if kit.steed else []
+
+
+@transaction.atomic
+def raise_squad(
+    user: Visitor, pattern: Warrior, steeds: Sequence[Steed], name: str, size: int
+) -> list[Warrior]:
+    """Unwounded non-player copies, each with copies of the steeds. Numbers go on from the squad's last."""
+    require(user, pattern.club, Role.ORGANISER)
+    if not 1 <= size <= LARGEST_SQUAD:
+        raise Refused(f"A squad is from 1 to {LARGEST_SQUAD} strong.")
+    names = pattern.club.warriors.filter(squad=name).values_list("name", flat=True)
+    numbers = [int(end) for each in names if (end := each.rpartition(" ")[2]).isdecimal() and len(end) < 6]
+    first, fresh = max(numbers, default=0) + 1, {"damage": 0, "dead": False, "owner_id": None}
+    squad = [
+        copy_of(pattern, user, name=f"{name} {n}", squad=name, **fresh) for n in range(first, first + size)
+    ]
+    Warrior.objects.bulk_create(squad)
+    Steed.objects.bulk_create(
+        copy_of(steed, user, name=f"{rider.name}’s {steed.breed.label.lower()}", rider_id=rider.id, **fresh)
+        for rider in squad
+        for steed in steeds
+    )
+    return squad

@@ -1,0 +1,80 @@
+"""Tarn trials on the sheet: which attempt this is, and what acceptance gives."""
+
+from typing import Any
+
+from django.db import transaction
+
+from combat.fights import Entry, Plan, beast, muster, start_fight
+from combat.models import Steed, Trial, Warrior
+from rulebook.gorean.house import FightRules
+from rulebook.gorean.scenes import SCENES
+from rulebook.gorean.state import Fight
+from rulebook.gorean.trial import next_attempt, trial_setup
+from rulebook.words import Refused, with_names
+from stormcourt.clubs.access import Visitor, require
+from stormcourt.clubs.models import Role
+from stormcourt.clubs.sheets import save_sheet
+from stormcourt.matches.models import Match
+
+
+@transaction.atomic
+def start_trial(
+    warrior: Warrior,
+    tarn: Steed | None,
+    user: Visitor,
+    *,
+    house: FightRules,
+    **settings: Any,
+) -> Match:
+    """With no tarn, the club gains a wild one. `settings` are those of `start_fight`."""
+    club = warrior.club
+    require(user, club, Role.ORGANISER)
+    Warrior.objects.select_for_update().get(id=warrior.id)
+    history = list(warrior.trials.values_list("outcome", "tarn_id"))
+    if any(outcome == Trial.Outcome.OPEN for outcome, _ in history):
+        raise Refused(f"{warrior} has a trial under way. Finish that one first.")
+    tarn = tarn or Steed.objects.create(
+        club=club, name="Wild tarn", kind="war_tarn", visibility=warrior.visibility
+    )
+    if tarn.unfit or tarn.rider_id:
+        raise Refused(f"{tarn} is {tarn.unfit or 'already ridden'}. Choose a sound tarn that has no rider.")
+    names, sides = {warrior.id: warrior.name, tarn.id: tarn.name}, (warrior.id, tarn.id)
+    rejected_by = [bird for outcome, bird in history if outcome == Trial.Outcome.REJECTED]
+    try:
+        attempt = next_attempt(warrior.id, tarn.id, rejected_by, house)
+    except Refused as refusal:
+        raise Refused(with_names(str(refusal), names)) from None
+    (applicant,) = muster(club, SCENES["duel"], [Entry(warrior.id, 0, steed="")]).fighters
+    plan = Plan(trial_setup(sides, applicant, beast(tarn), attempt, house), names, [warrior, tarn])
+    match = start_fight(club, user, plan, title="Tarn trial", **settings)
+    Trial.objects.create(warrior=warrior, tarn=tarn, match=match, attempt=attempt)
+    return match
+
+
+def record_trial(match: Match, fight: Fight) -> None:
+    """Keeps the sheets in step with the trial's end, or with the undoing of it."""
+    trial = Trial.objects.select_related("warrior", "tarn").filter(match=match).first()
+    if trial is None:
+        return
+    was_accepted, trial.outcome = trial.outcome == Trial.Outcome.ACCEPTED, _outcome(fight)
+    accepted, warrior, tarn = trial.outcome == Trial.Outcome.ACCEPTED, trial.warrior, trial.tarn
+    if accepted and not was_accepted:
+        trial.gave_training = "tarnsman" not in warrior.trainings
+        warrior.trainings += ["tarnsman"] * trial.gave_training
+        tarn.rider = warrior
+    elif was_accepted and not accepted:
+        warrior.trainings = [it for it in warrior.trainings if it != "tarnsman" or not trial.gave_training]
+        tarn.rider_id = None if tarn.rider_id == warrior.id else tarn.rider_id
+    if accepted != was_accepted:
+        save_sheet(warrior)
+        save_sheet(tarn)
+    trial.save()
+
+
+def _outcome(fight: Fight) -> Trial.Outcome:
+    if fight.end is None:
+        return Trial.Outcome.OPEN
+    if fight.end.winner == 0:
+        return Trial.Outcome.ACCEPTED
+    tried = fight.approach is not None or fight.end.winner == 1
+    return Trial.Outcome.REJECTED if tried else Trial.Outcome.CALLED_OFF

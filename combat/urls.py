@@ -1,0 +1,35 @@
+from django.urls import URLPattern, path
+
+from combat.sheets import STEEDS, WARRIORS, Kind
+from combat.views import club, fights, sheets
+
+
+def _sheet_pages(kind: Kind) -> list[URLPattern]:
+    noun, given = kind.noun, {"kind": kind}
+    return [
+        path(f"clubs/<slug:club_id>/{noun}s", sheets.list_sheets, given, f"{noun}s"),
+        path(f"clubs/<slug:club_id>/{noun}s/new", sheets.new_sheet, given, f"new-{noun}"),
+        path(f"{noun}s/<slug:sheet_id>", sheets.show_sheet, given, noun),
+        path(f"{noun}s/<slug:sheet_id>/edit", sheets.edit_sheet, given, f"edit-{noun}"),
+        path(f"{noun}s/<slug:sheet_id>/change", sheets.change_sheet, given, f"change-{noun}"),
+        path(f"{noun}s/<slug:sheet_id>/export", sheets.export_sheet, given, f"export-{noun}"),
+    ]
+
+
+app_name = "combat"
+urlpatterns = [
+    *_sheet_pages(WARRIORS),
+    *_sheet_pages(STEEDS),
+    path("warriors/<slug:sheet_id>/squad", sheets.copy_as_squad, name="squad"),
+    path("warriors/<slug:sheet_id>/trial", fights.new_trial, name="trial"),
+    path("clubs/<slug:club_id>/squads/new", sheets.new_squad, name="new-squad"),
+    path("clubs/<slug:club_id>/castes", club.castes, name="castes"),
+    path("clubs/<slug:club_id>/scenes", club.scenes, name="scenes"),
+    path("clubs/<slug:club_id>/scenes/new", club.edit_scene, name="new-scene"),
+    path("clubs/<slug:club_id>/scenes/<slug:scene_id>", club.edit_scene, name="scene"),
+    path("clubs/<slug:club_id>/gorean-sheets", club.import_sheets, name="import"),
+    path("clubs/<slug:club_id>/gorean-sheets.json", club.export_sheets, name="export"),
+    path("clubs/<slug:club_id>/fights/new", fights.new_fight, name="new-fight"),
+    path("matches/<slug:match_id>/arrivals", fights.arrivals, name="arrivals"),
+    path("matches/<slug:match_id>/aftermath", fights.aftermath_page, name="aftermath"),
+]

@@ -1,0 +1,152 @@
+"""Warriors and steeds: lists, sheets, and editing in place."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST, require_safe
+
+from combat import exchange
+from combat.board import glyph, steed_glyph
+from combat.castes import castes_of, dice_of
+from combat.forms import NewSquadForm, SquadForm
+from combat.models import TRAININGS, Steed, Warrior
+from combat.sheets import STEEDS, WARRIORS, Kind, search
+from combat.squads import in_kit, raise_squad
+from combat.views.club import download
+from rulebook.gorean import checks, odds
+from rulebook.gorean.setup import days_to_travel
+from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for
+from stormcourt.clubs.models import Role
+from stormcourt.clubs.sheets import copy_of, fetch_to_edit, save_sheet
+from stormcourt.matches.models import Match, Statistic
+from stormcourt.pages.forms import posted, render_form
+from stormcourt.pages.jinja import counted, url
+from stormcourt.pages.paging import page_of
+
+_DISTANCE = forms.FloatField(min_value=0, max_value=10**6)
+_HELPERS = {"glyph": glyph, "steed_glyph": steed_glyph, "dice_of": dice_of}
+
+
+@require_safe
+def list_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+    club, words, archived = (
+        fetch_club(request.user, club_id),
+        request.GET.get("q", ""),
+        "archived" in request.GET,
+    )
+    sheets = search(kind, club, request.user, words, archived)
+    page = page_of(request, sheets.select_related("rider") if kind is STEEDS else sheets)
+    context = {"club": club, "kind": kind, "page": page, "words": words, "archived": archived}
+    return render(request, "combat/sheets.html", {**context, **_HELPERS, "castes": castes_of(club)})
+
+
+def new_sheet(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+    sheet = kind.model(club=fetch_club(request.user, club_id, Role.MEMBER))
+    if kind is WARRIORS:
+        in_kit(sheet, next((it for it in TRAININGS if it == request.GET.get("kit")), "infantry"))
+    form = kind.form(posted(request), instance=sheet, user=request.user)
+    form.initial["rider"] = request.GET.get("rider")
+    if form.is_bound and form.commit():
+        return redirect(sheet)
+    return render_form(
+        request, "combat/edit.html", form, club=sheet.club, kind=kind, sheet=None, kits=TRAININGS
+    )
+
+
+@require_safe
+def show_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+    sheet = fetch(request.user, kind.model.objects.select_related("owner"), sheet_id)
+    member = has_role(request.user, sheet.club)
+    context = {"club": sheet.club, "kind": kind, "sheet": sheet, "member": member, **_HELPERS}
+    more = _about_warrior(request, sheet) if kind is WARRIORS else _about_steed(request, sheet)
+    return render(request, f"combat/{kind.noun}.html", context | more)
+
+
+def _about_steed(request: HttpRequest, steed: Steed) -> dict[str, Any]:
+    riders = listed_for(request.user, Warrior.objects.filter(id=steed.rider_id or ""))
+    return {"rider": riders.first(), "breed": steed.breed}
+
+
+def _about_warrior(request: HttpRequest, warrior: Warrior) -> dict[str, Any]:
+    dice = dice_of(warrior, castes_of(warrior.club))
+    seen = listed_for(request.user, Match.objects.filter(club_id=warrior.club_id))
+    played = Statistic.objects.filter(person=warrior.id, name="played", match__in=seen)
+    trials = list(warrior.trials.select_related("tarn", "match").order_by("-at")[:30])
+    try:
+        distance = _DISTANCE.clean(request.GET["pasangs"])
+        travel = f"{distance:g} pasangs take {days_to_travel(distance, warrior.pace):.3g} days."
+    except KeyError:
+        travel = ""
+    except forms.ValidationError:
+        travel = "Give the distance as a number of pasangs, up to a million."
+    return {
+        "dice": dice,
+        "hits": odds.chance(checks.hits, dice),
+        "steeds": listed_for(request.user, warrior.steeds.filter(archived=False)).order_by("name")[:30],
+        "fights": page_of(request, played.select_related("match").order_by("-match__started_at"), 10),
+        "trials": trials,
+        "travel": travel,
+    }
+
+
+def edit_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+    sheet = fetch_to_edit(request.user, kind.model, sheet_id)
+    form = kind.form(posted(request), instance=sheet, user=request.user)
+    if form.is_bound and form.commit():
+        return redirect(sheet)
+    return render_form(request, "combat/edit.html", form, club=sheet.club, kind=kind, sheet=sheet)
+
+
+@require_POST
+@transaction.atomic
+def change_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+    """Clone, heal, archive or restore."""
+    if "clone" in request.POST:
+        original = fetch(request.user, kind.model, sheet_id, Role.MEMBER)
+        copy = copy_of(original, request.user, **({"rider_id": None} if kind is STEEDS else {}))
+        save_sheet(copy)
+        return redirect(copy)
+    sheet = fetch_to_edit(request.user, kind.model, sheet_id)
+    if "heal" in request.POST:
+        messages.success(request, f"Healed {counted(sheet.damage, 'point')}.")
+        sheet.damage = 0
+    elif "archived" in request.POST:
+        sheet.archived = request.POST["archived"] == "yes"
+    save_sheet(sheet)
+    return redirect(sheet)
+
+
+@require_safe
+def export_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+    sheet = fetch(request.user, kind.model, sheet_id)
+    return download(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
+
+
+def copy_as_squad(request: HttpRequest, sheet_id: str) -> HttpResponse:
+    pattern = fetch(request.user, Warrior, sheet_id, Role.ORGANISER)
+    form = SquadForm(posted(request), initial={"name": (pattern.squad or pattern.name)[:50]})
+    if form.is_valid():
+        return _raised(request, pattern, list(pattern.steeds.filter(archived=False, dead=False)), form)
+    return render_form(request, "combat/squad.html", form, club=pattern.club, pattern=pattern)
+
+
+def new_squad(request: HttpRequest, club_id: str) -> HttpResponse:
+    club, form = fetch_club(request.user, club_id, Role.ORGANISER), NewSquadForm(posted(request))
+    if form.is_valid():
+        pattern = Warrior(club=club, home_stone=form.cleaned_data["home_stone"])
+        return _raised(request, pattern, in_kit(pattern, form.cleaned_data["kit"]), form)
+    return render_form(request, "combat/squad.html", form, club=club, pattern=None)
+
+
+def _raised(request: HttpRequest, pattern: Warrior, steeds: list[Steed], form: SquadForm) -> HttpResponse:
+    name = form.cleaned_data["name"]
+    squad = raise_squad(request.user, pattern, steeds, name, form.cleaned_data["size"])
+    messages.success(request, f"{name} has {counted(len(squad), 'new warrior')}.")
+    if "fight" in request.GET:
+        return redirect("combat:new-fight", pattern.club_id)
+    return redirect(f"{url('combat:warriors', pattern.club_id)}?{urlencode({'q': name})}")
