@@ -1,6 +1,7 @@
 """Where everyone stands on the drawn court. The first team's tula is on the left."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -16,7 +17,7 @@ from stormcourt.pages.jinja import render_part
 
 WIDTH, MIDDLE_Y, BENCH_Y, OUT_Y = 400, 126, 260, 305
 #: Distances from a team's own end of the court.
-BACK, LINE, FRONT, OVER_THE_LINE = 46, 104, 146, 240
+BACK, LINE, FRONT, OVER_THE_LINE = 44, 104, 140, 236
 HUDDLE = ((104, 0), (73, -58), (135, -58), (166, 0), (135, 58), (73, 58), (42, 0))
 RAIL_START, RAIL_LENGTH = 8, 172
 
@@ -61,13 +62,13 @@ def _spots(state: State, side: Side) -> dict[str, Spot]:
             for each, (x, y) in zip(side.playing, HUDDLE, strict=False)
         )
     elif state.house.cattle:
-        spots.update(_column(side.fyrd, LINE, "fyrd", 5))
+        spots.update(_column(side.fyrd, LINE, "fyrd"))
         spots.update(_column(side.heroes, BACK, "heroes" if side is state.raiders else "cattle"))
     elif side is state.raiders:
         spots.update(_column(side.heroes[:4], FRONT, "heroes"))
         spots.update(_column(side.heroes[4:], FRONT - 70, "heroes"))
     else:
-        spots.update(_column(side.fyrd, LINE - 18, "fyrd", 12))
+        spots.update(_column(side.fyrd, LINE - 8, "fyrd", 12))
     if state.raid and state.raid.raider in spots:
         spots[state.raid.raider] = Spot(OVER_THE_LINE, MIDDLE_Y, "raider")
     spots.update(_rail([each for each in side.playing if each not in spots], BENCH_Y, "bench"))
@@ -99,10 +100,17 @@ def tokens(state: State, names: Names) -> list[Token]:
     return found
 
 
-def _ropes(state: State, placed: list[Token]) -> list[str]:
+def _ropes(state: State, placed: list[Token]) -> Iterator[str]:
+    """Each span sags toward the middle of the court: far enough, in Cattle Raids, to clear the names."""
     spots = {each.id: each.spot for each in placed if each.spot.place == "fyrd"}
-    lines = ([spots[each] for each in side.fyrd if each in spots] for side in state.sides)
-    return ["M" + "L".join(f"{spot.x} {spot.y}" for spot in line) for line in lines if len(line) > 1]
+    for side, toward in zip(state.sides, (1, -1), strict=True):
+        line, sag = (
+            [spots[each] for each in side.fyrd if each in spots],
+            toward * (52 if state.house.cattle else 9),
+        )
+        spans = [f"Q{(a.x + b.x) // 2 + sag} {(a.y + b.y) // 2} {b.x} {b.y}" for a, b in pairwise(line)]
+        if spans:
+            yield f"M{line[0].x} {line[0].y}{''.join(spans)}"
 
 
 def _trail(scene: Scene[State], placed: list[Token]) -> tuple[Token, str] | None:

@@ -154,13 +154,14 @@ def _dice(event: Event, state: State) -> Iterator[Line]:
             yield Line(text, _boost(boost), _faces(boost.contest), side=state.team_index(team))
         case e.SteppedIn(hero, _, _, boosts):
             own, theirs = ([each for each in boosts if each.party == party] for party in (RAIDER, FYRD))
-            leap = f", {signed(own[0].effect)} for {own[0].ability}" if own else ""
-            yield _boosts(f"{mention(hero)} steps in{leap}.", own, "", sides[RAIDER])
+            yield _boosts(f"{mention(hero)} crosses the line to raid.", own, "", sides[RAIDER])
             if theirs:
-                defence = sum(each.effect for each in theirs if each.aids != "attack")
-                attack = sum(each.effect for each in theirs if each.aids != "defence")
-                text = f"The fyrd braces: {signed(defence)} to defend, {signed(attack)} to attack."
-                yield _boosts(text, theirs, "minor", sides[FYRD])
+                totals = [
+                    f"{signed(sum(effects))} to {aim}"
+                    for aim, other in (("defend", "attack"), ("attack", "defence"))
+                    if (effects := [each.effect for each in theirs if each.aids != other])
+                ]
+                yield _boosts(f"The fyrd braces: {', '.join(totals)}.", theirs, "minor", sides[FYRD])
         case e.Breathed(hero, contest, held):
             text = f"{mention(hero)}'s breath {'holds' if held else 'fails'}."
             yield Line(text, f"Breath {_contest(contest)}", _faces(contest), "minor", sides[RAIDER])
@@ -176,23 +177,26 @@ def _dice(event: Event, state: State) -> Iterator[Line]:
             text += "." if bid else f": {_outcome(contest.outcome)}."
             detail = f"{_rated(mine)} against {_rated(theirs)}: {_results(contest)}"
             yield Line(text, detail, _faces(contest), side=sides[party])
+        case e.PointOffered(party):
+            yield Line(f"{parties[party]} may spend a hero point.", tone="minor", side=sides[party])
         case e.PointSpent(party, player, contest):
             detail = f"Now {contest.results[0]} against {contest.results[1]}"
             yield Line(f"{mention(player)} spends a hero point.", detail, side=sides[party])
         case e.PointKept(party):
             yield Line(f"{parties[party]} lets the roll stand.", tone="minor", side=sides[party])
         case e.Exchanged(before, points):
-            changes = [
-                f"{now} ({signed(now - was)})" if now != was else now
-                for was, now in zip(before, points, strict=True)
-            ]
-            yield Line(f"Action points: {raider} {changes[RAIDER]}, the fyrd {changes[FYRD]}.")
+            mine, other = map(_change, before, points)
+            yield Line(f"Action points: {raider} {mine}, the fyrd {other}.")
         case e.Modified(party, aids, amount):
             yield Line(f"{parties[party]} gets {signed(amount)} {AIMS[aids].lower()}.", side=sides[party])
 
 
+def _change(was: int, now: int) -> str:
+    return f"{now} ({now - was:+})".replace("-", "−") if now != was else str(now)
+
+
 def _boosts(text: str, boosts: list[e.Boost], tone: str, side: int) -> Line:
-    detail = "; ".join(f"{mention(each.by)}'s {_boost(each)}" for each in boosts)
+    detail = "; ".join(f"{mention(each.by)}, {_boost(each)}" for each in boosts)
     return Line(text, detail, tuple(die for each in boosts for die in _faces(each.contest)), tone, side)
 
 

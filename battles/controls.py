@@ -114,7 +114,13 @@ def _step_in(desk: Desk[State]) -> Context:
     for each in sorted(options.evaluations(state), key=lambda each: -state.sheets[each.player].evaluate):
         label, said = _free(state, f"{names[each.player]},", state.sheets[each.player].evaluate, each.size)
         evaluations.append(Offer(each, label, said))
-    return {"usual": heroes[0][0], "heroes": heroes, "others": others, "evaluations": evaluations}
+    return {
+        "usual": heroes[0][0],
+        "heroes": heroes,
+        "others": others,
+        "evaluations": evaluations,
+        "worth_evaluating": bool(evaluations and policy.evaluate(state)),
+    }
 
 
 def _floats(chances: Mapping[odds.Fate, Fraction]) -> dict[odds.Fate, float]:

@@ -63,14 +63,18 @@ def add_sample(club: Club, owner: User) -> None:
     ):
         match = start(title, home, away, house)
         autoplay(match, actor, match.seq, "match")
-    # Three raids cannot put out seven, so these two are left live, each with a raider over the line.
     for title, home, away, house in (
         ("The Long Game", bears, mothers, House("long")),
         ("Storm Season final", rams, spears, House("short", chant="Helamakt, Helamakt")),
     ):
         match = start(title, home, away, house)
-        while (state := position_of(match).state).raids_played < 2 or not state.raid:
+        while not _worth_watching(position_of(match).state):
             autoplay(match, actor, match.seq)
+
+
+def _worth_watching(state: State) -> bool:
+    """A season's first raider is over the line. No season puts out five of a team, so the match is live."""
+    return bool(state.raid and not state.raiders.raids and (state.season > 2 or min(state.score) < 5))
 
 
 def _court_raid(state: State, chance: random.Random) -> RecordRaid:

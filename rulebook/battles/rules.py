@@ -17,7 +17,7 @@ _FINISHES = {
     "nobody_left": "{loser} have nobody left",
     "no_fyrd": "{loser} have no fyrd left",
     "no_heroes": "{loser} have no heroes left",
-    "seasons": "{winner} lead after {seasons}",
+    "seasons": "Ahead after {seasons}",
     "conceded": "{loser} conceded",
     "forfeit": "{loser} forfeited",
 }
@@ -50,7 +50,7 @@ def _finish(state: State, result: Ended) -> str:
     if result.winner is None:
         return f"Level after {seasons}"
     loser = state.sides[1 - state.team_index(result.winner)].id
-    return _FINISHES[result.why].format(winner=mention(result.winner), loser=mention(loser), seasons=seasons)
+    return _FINISHES[result.why].format(loser=mention(loser), seasons=seasons)
 
 
 def tallies(state: State) -> list[Tally]:

@@ -47,7 +47,7 @@ def test_a_referee_enters_two_teams_and_scores_a_court_match_on_a_phone(visit, c
     expect(spectator.locator(".score")).to_contain_text("3 – 4")
     assert accessibility_faults(referee) == accessibility_faults(spectator) == []
 
-    referee.get_by_text("Out of court, injuries and incidents").click()
+    referee.get_by_text("Incidents and injuries").click()
     referee.get_by_text("Someone goes out of the court").click()
     referee.locator("#step_out").get_by_label("Who").select_option("Ben")
     move(referee, "Record it")
