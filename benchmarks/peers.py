@@ -39,7 +39,7 @@ urlpatterns: list[Any] = []
 
 
 def stock_django(port: int) -> None:
-    """Django's own ASGI handler and usual middleware on uvicorn, with django-eventstream and an empty view."""
+    """Django's own ASGI handler and usual middleware, with django-eventstream and an empty view."""
     import django
     import uvicorn
     from django.conf import settings

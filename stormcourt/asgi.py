@@ -16,7 +16,7 @@ from django.db import Error, close_old_connections
 from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
-from stormcourt.games import CHORES, FEEDS
+from stormcourt.games import CHORES, FEEDS, present
 from stormcourt.handler import PooledHandler
 from stormcourt.live.hub import Hub
 from stormcourt.live.route import PREFIX, Receive, Scope, Send, watch
@@ -56,6 +56,8 @@ class Site:
         await receive()
         for task in tasks:
             task.cancel()
+        for stop in present("stormcourt.forecasts.chores:stop_runner"):
+            stop()
         await send({"type": "lifespan.shutdown.complete"})
 
     async def do_chores(self) -> None:

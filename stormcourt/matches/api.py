@@ -7,7 +7,7 @@ from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Router
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from rulebook.dice import RecordedDice
@@ -84,10 +84,10 @@ class Options(BaseModel):
 def list_matches(
     request: HttpRequest,
     status: Status | None = None,
-    game: Query[Word] = "",
-    club: Query[Word] = "",
-    limit: Query[Limit] = 100,
-    offset: Query[Count] = 0,
+    game: Word = "",
+    club: Word = "",
+    limit: Limit = 100,
+    offset: Count = 0,
 ) -> Any:
     """Public matches and those of your clubs, newest first."""
     if game and game not in games():
@@ -112,7 +112,7 @@ def patch_match(request: HttpRequest, match_id: str, body: SettingsIn) -> Any:
 
 
 @router.get("/matches/{slug:match_id}/log", response=Rows, auth=OPTIONAL)
-def get_log(request: HttpRequest, match_id: str, after: Query[Count] = 0, limit: Query[Limit] = 200) -> Any:
+def get_log(request: HttpRequest, match_id: str, after: Count = 0, limit: Limit = 200) -> Any:
     """Oldest first. Ask again with `after` set to the last seq that you have."""
     match, _ = fetch_match(request.user, match_id)
     count = max(match.seq - after, 0)

@@ -26,6 +26,10 @@ def prompt_fields(reply):
     }
 
 
+def wanted(reply):
+    return int(prompt_fields(reply)["wanted_dice"].split("d")[0])
+
+
 def test_a_move_works_without_javascript_and_inputs_complete_the_command(signed_in, organiser, club):
     match = court_match(club)
     reply = move(signed_in(organiser), match, 3, command=RAID, touched=["B1", "B2"], catcher="", other="x")
@@ -65,18 +69,19 @@ def test_table_dice_are_asked_for_one_roll_at_a_time_and_stored_as_typed(signed_
         advance(match)
     seq = match.seq
     reply = move(client, match, seq, auto="move")
-    refused = client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": "21"})
-    assert (refused.status_code, "A d20 cannot show 21" in refused.text) == (422, True)
+    refused = client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": " ".join(["21"] * wanted(reply))})
+    assert refused.status_code == 422
+    assert "A d20 cannot show 21" in refused.text.split('id="notice"')[1][:200]
     asked = 0
     while reply.status_code == 200:
         assert Match.objects.get().seq == seq
         reply, asked = (
-            client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": "3"}),
+            client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": "3 " * wanted(reply)}),
             asked + 1,
         )
     rolls = position_of(Match.objects.get()).row.rolls
     assert asked >= 2
-    assert [(roll.faces, roll.typed) for roll in rolls] == [((3,), True)] * asked
+    assert [(set(roll.faces), roll.typed) for roll in rolls] == [({3}, True)] * asked
 
 
 def test_a_spectator_gets_the_board_and_no_controls(client, club):
