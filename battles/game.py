@@ -6,6 +6,7 @@ from battles.commentary import narrate
 from battles.controls import draw_controls
 from rulebook.battles.house import House, check_house
 from rulebook.battles.rules import RULES, Command, Event, Setup, State
+from stormcourt.leagues.results import match_changed
 from stormcourt.matches.codec import Codec
 from stormcourt.matches.game import Game
 
@@ -26,4 +27,5 @@ GAME: Game[Setup, State, Command, Event] = Game(
     start_page="battles:new-match",
     help_page="battles-rules",
     prepare=play.prepare,
+    on_result=match_changed,
 )

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.validators import MaxValueValidator
 from django.db import models
 
+from battles.season import Season as Season
 from rulebook.battles import setup
 from rulebook.battles.sheets import Sheet as Ratings
 from rulebook.battles.sheets import sheet_of

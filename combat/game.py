@@ -14,6 +14,7 @@ from rulebook.gorean.rules import RULES, Command, Event, Fight, House, Setup
 from rulebook.words import Refused
 from stormcourt.clubs.access import organises
 from stormcourt.clubs.models import User
+from stormcourt.leagues.results import match_changed
 from stormcourt.matches.codec import Codec
 from stormcourt.matches.game import Game, Prepared
 from stormcourt.matches.models import Match
@@ -47,6 +48,7 @@ def on_result(match: Match) -> None:
     fight = position_of(match).state
     if fight.setup.trial:
         record_trial(match, fight)
+    match_changed(match)
 
 
 def rematch(match: Match, setup: Setup) -> Setup:

@@ -5,6 +5,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
 
+from combat.tournament import Tournament as Tournament
 from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
 from rulebook.gorean.kits import KITS
 from rulebook.gorean.muster import MOST_AMMUNITION

@@ -30,7 +30,6 @@ from stormcourt.leagues.statistics import (
     record_of,
 )
 from stormcourt.leagues.views.common import fetch_fixture
-from stormcourt.matches.actors import actor_in
 from stormcourt.matches.schemas import MatchOut, match_out
 
 router = Router(tags=["leagues"])
@@ -46,11 +45,23 @@ class Window(Schema):
         return rows[self.offset : self.offset + self.limit]
 
 
+class LeagueWindow(Window):
+    club: Key = ""
+    game: Key = ""
+
+
+class FixtureWindow(Window):
+    entrant: Key = ""
+    outstanding: bool = Field(False, description="Only the overdue, the still live and the disputed.")
+
+
+class SortedWindow(Window):
+    by: Key = Field("", description="The figure to sort by.")
+
+
 @router.get("/leagues", response=schemas.CompetitionList, auth=OPTIONAL)
-def list_leagues(
-    request: HttpRequest, window: Query[Window], club: Query[Key] = "", game: Query[Key] = ""
-) -> Any:
-    where = {name: value for name, value in (("club", club), ("game", game)) if value}
+def list_leagues(request: HttpRequest, window: Query[LeagueWindow]) -> Any:
+    where = {name: value for name, value in (("club", window.club), ("game", window.game)) if value}
     rows = listed_for(request.user, Competition.objects.filter(**where)).order_by("-created_at", "id")
     return {"items": [competition_out(each) for each in window.of(rows)], "count": rows.count()}
 
@@ -111,18 +122,12 @@ def league_bracket(request: HttpRequest, competition_id: str) -> Any:
 
 
 @router.get(f"{ONE}/fixtures", response=schemas.FixtureList, auth=OPTIONAL)
-def league_fixtures(
-    request: HttpRequest,
-    competition_id: str,
-    window: Query[Window],
-    entrant: Query[Key] = "",
-    outstanding: bool = False,
-) -> Any:
-    """In the order of the draw. `outstanding` keeps the overdue, the still live and the disputed."""
+def league_fixtures(request: HttpRequest, competition_id: str, window: Query[FixtureWindow]) -> Any:
+    """In the order of the draw."""
     competition = fetch(request.user, Competition, competition_id)
     book, names = book_of(competition), names_in(competition)
-    rows = book.outstanding(today(competition.club)) if outstanding else book.fixtures
-    rows = [each for each in rows if not entrant or entrant in (each.home, each.away)]
+    rows = book.outstanding(today(competition.club)) if window.outstanding else book.fixtures
+    rows = [each for each in rows if not window.entrant or window.entrant in (each.home, each.away)]
     return {"items": [fixture_out(book, each, names) for each in window.of(rows)], "count": len(rows)}
 
 
@@ -176,13 +181,12 @@ def post_result(request: HttpRequest, fixture_id: str, body: schemas.ResultIn) -
 def start_fixture(request: HttpRequest, fixture_id: str, body: schemas.FixtureStartIn | None = None) -> Any:
     """The fixture's live match. If it is already under way, that one."""
     fixture = fetch_fixture(request.user, fixture_id, Role.ORGANISER)
-    actor = actor_in(fixture.competition.club, request.user)
     with spoken(fixture.competition):
-        return match_out(results.start(fixture, actor, bool(body and body.share_sheets)))
+        return match_out(results.start(fixture, signed_in(request.user), bool(body and body.share_sheets)))
 
 
-def _people(scope: Scope, window: Window, by: str) -> Any:
-    sport, figures = scope.sport, figures_of(scope)
+def _people(scope: Scope, window: SortedWindow) -> Any:
+    sport, figures, by = scope.sport, figures_of(scope), window.by
     names, columns = names_for(scope, figures), headings(sport)
     if by and by not in columns:
         raise Refused(f"Sort by one of: {', '.join(columns)}.")
@@ -222,12 +226,8 @@ def _ratings(scope: Scope, window: Window) -> Any:
 
 
 @router.get(f"{ONE}/statistics", response=schemas.PersonList, auth=OPTIONAL)
-def league_statistics(
-    request: HttpRequest, competition_id: str, window: Query[Window], by: Query[Key] = ""
-) -> Any:
-    return _people(
-        competition_scope(request.user, fetch(request.user, Competition, competition_id)), window, by
-    )
+def league_statistics(request: HttpRequest, competition_id: str, window: Query[SortedWindow]) -> Any:
+    return _people(competition_scope(request.user, fetch(request.user, Competition, competition_id)), window)
 
 
 @router.get(f"{ONE}/ratings", response=schemas.RatingList, auth=OPTIONAL)
@@ -237,10 +237,8 @@ def league_ratings(request: HttpRequest, competition_id: str, window: Query[Wind
 
 
 @router.get(f"{CLUB}/statistics/{{slug:game}}", response=schemas.PersonList, auth=OPTIONAL)
-def club_statistics(
-    request: HttpRequest, club_id: str, game: str, window: Query[Window], by: Query[Key] = ""
-) -> Any:
-    return _people(club_scope(request.user, fetch_club(request.user, club_id), sport_of(game)), window, by)
+def club_statistics(request: HttpRequest, club_id: str, game: str, window: Query[SortedWindow]) -> Any:
+    return _people(club_scope(request.user, fetch_club(request.user, club_id), sport_of(game)), window)
 
 
 @router.get(f"{CLUB}/ratings/{{slug:game}}", response=schemas.RatingList, auth=OPTIONAL)

@@ -46,7 +46,7 @@ def reload(fixture: Fixture) -> None:
         fixture.refresh_from_db()
     except Fixture.DoesNotExist:
         raise Stale("That fixture has been removed from the draw.") from None
-    fixture.competition = competition
+    fixture.competition, fixture._state.adding = competition, False
 
 
 def save(*fixtures: Fixture) -> None:

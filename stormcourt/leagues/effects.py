@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import F
 
 from rulebook.words import Refused, mention, with_names
 from stormcourt.leagues import wording
-from stormcourt.leagues.book import Book
+from stormcourt.leagues.book import Book, book_of
 from stormcourt.leagues.draws import clash_warnings
-from stormcourt.leagues.editing import editing
 from stormcourt.leagues.models import Competition, Fixture, Stage
 from stormcourt.leagues.sport import names_in
 
@@ -62,12 +62,13 @@ def attempt(
 ) -> Effect:
     """Keeps the change only if `token` is True, or is from a preview of this request and effect."""
     with transaction.atomic():
-        with editing(competition, even_if_closed=True):
-            before = Book(Competition.objects.get(id=competition.id))
+        itself = Competition.objects.filter(id=competition.id)
+        itself.update(version=F("version"))  # Holds off other writers.
+        before = book_of(itself.get())
         names = names_in(competition)
         with spoken(competition):
             report = change()
-        after = Book(Competition.objects.get(id=competition.id))
+        after = Book(itself.get())
         effect = compare(before, after, names | names_in(competition))
         effect.report = report
         effect.token = hashlib.sha256(f"{request}{effect}".encode(errors="replace")).hexdigest()[:24]

@@ -47,8 +47,7 @@ def sheets_named(competition: Competition, names: Iterable[str]) -> dict[str, st
     keys = {}
     for name, folded in wanted.items():
         if folded not in known:
-            sheet = sport.new_entrant(competition.club, name)
-            sheet.save()
+            sheet = sport.entrants(competition.club_id).create(club=competition.club, name=name)
             known[folded] = [sheet.id]
         found = [key for key in known[folded] if key in entered] or known[folded]
         if len(found) > 1:

@@ -38,7 +38,7 @@ def transfer(squads: Squads, player: Sheet, team: Sheet, day: date, by: User | N
         raise Refused(
             f"{player} joined their present team on {wording.moment(last.since)}. Give a later date."
         )
-    if last is None:
+    if last is None and old:
         Registration.objects.create(club=player.club, person=player.id, team=old, author=by)
     Registration.objects.create(club=player.club, person=player.id, team=team.id, since=day, author=by)
     squads.move(player, team)

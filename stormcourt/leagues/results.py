@@ -10,7 +10,6 @@ from stormcourt.leagues.book import Book
 from stormcourt.leagues.editing import editing, note, reload, save
 from stormcourt.leagues.models import Competition, Fixture, Stage
 from stormcourt.leagues.sport import Meet, sport_of
-from stormcourt.matches.actors import Actor
 from stormcourt.matches.house import read_house
 from stormcourt.matches.models import Match
 
@@ -25,9 +24,7 @@ def _check_ready(fixture: Fixture) -> None:
     if fixture.stage == Stage.KNOCKOUT:
         rounds = Book(fixture.competition).brackets[fixture.division]
         if held_up(rounds, fixture.round, fixture.slot):
-            raise Refused(
-                "A correction has changed who should be in this part of the bracket. Rule on that first."
-            )
+            raise Refused("A correction has changed this part of the bracket. Rule on that first.")
     gone = fixture.competition.entrants.filter(key__in=(fixture.home, fixture.away)).exclude(withdrawal="")
     if entrant := gone.first():
         raise Refused(f"{mention(entrant.key)} has withdrawn. Reverse the withdrawal first.")
@@ -36,7 +33,7 @@ def _check_ready(fixture: Fixture) -> None:
 def record(
     fixture: Fixture, result: Result | None, by: User | None, reason: str = "", seen: int | None = None
 ) -> None:
-    """Enters or corrects a result or, with None, clears it and lets go of its match, to be played anew.
+    """Enters or corrects a result or, with None, clears it and lets go of its match.
 
     `seen` is the fixture's version when the person last looked. Sending the same result again changes nothing.
     """
@@ -61,7 +58,7 @@ def record(
         save(fixture)
 
 
-def start(fixture: Fixture, actor: Actor, share_sheets: bool = False) -> Match:
+def start(fixture: Fixture, by: User, share_sheets: bool = False) -> Match:
     """The fixture's live match, started under the competition's house rules unless it is under way."""
     competition, sport = fixture.competition, sport_of(fixture.competition.game)
     with editing(competition):
@@ -75,7 +72,7 @@ def start(fixture: Fixture, actor: Actor, share_sheets: bool = False) -> Match:
         _check_ready(fixture)
         sheets = sport.entrants(competition.club_id).in_bulk([fixture.home, fixture.away])
         house = read_house(sport.game, sport.house_values(competition))
-        meet = Meet(sheets[fixture.home], sheets[fixture.away], house, knockout, competition.visibility)
+        meet = Meet(sheets[fixture.home], sheets[fixture.away], house, knockout, competition.visibility, by)
         if share_sheets:
             Competition.objects.filter(id=competition.id).update(shares_sheets=True)
         elif not competition.shares_sheets and exposed_sheets([*sport.sheets_in(meet)], meet.visibility):
@@ -83,12 +80,12 @@ def start(fixture: Fixture, actor: Actor, share_sheets: bool = False) -> Match:
                 f"Whoever can see {competition.name} will see what its matches use from the sheets, "
                 "and some of those sheets are less visible than that. Notes are never shown."
             )
-        fixture.match = match = sport.start(meet, actor)
+        fixture.match = match = sport.start(meet)
         fixture.set_result(None)
         save(fixture)
         note(
             competition,
-            actor.member,
+            by,
             f"{wording.versus(fixture)}: {'replay' if before else 'match'} started.",
             "",
             fixture,

@@ -12,10 +12,9 @@ from django.http import Http404
 from django.utils.module_loading import import_string
 
 from rulebook.words import mention
-from stormcourt.clubs.models import Club
+from stormcourt.clubs.models import User
 from stormcourt.clubs.sheets import Sheet
 from stormcourt.leagues.models import Change, Competition
-from stormcourt.matches.actors import Actor
 from stormcourt.matches.game import AnyGame, games
 from stormcourt.matches.models import Match
 
@@ -24,13 +23,12 @@ class Squads(NamedTuple):
     """For a game whose entrants are teams of players."""
 
     model: type[Sheet]
-    #: The team's id and the name of each player of these teams, archived players included.
-    names: Callable[[Iterable[str]], Iterable[tuple[str, str]]]
-    #: The players of these teams who are not archived.
-    playing: Callable[[Iterable[str]], Iterable[Sheet]]
-    #: Saves a new player with this name in this team.
-    sign: Callable[[Any, str], Sheet]
+    #: Those of the teams with these ids, archived players included.
+    players: Callable[[Iterable[str]], Iterable[Sheet]]
+    #: Empty for a player with no team.
     team_of: Callable[[Any], str]
+    #: Adds players with these names to a team.
+    sign: Callable[[Any, list[str], User], None]
     move: Callable[[Any, Any], None]
 
 
@@ -43,6 +41,7 @@ class Meet(NamedTuple):
     #: A draw will not do.
     knockout: bool
     visibility: str
+    by: User
 
 
 class Rate(NamedTuple):
@@ -60,13 +59,11 @@ class Sport:
     person: str
     usual_format: str
     entrant_model: type[Sheet]
-    #: An unsaved sheet.
-    new_entrant: Callable[[Club, str], Sheet]
-    house_values: Callable[[Competition], dict[str, Any]]
-    save_house: Callable[[Competition, dict[str, Any]], None]
+    #: A model with a `competition` and its `house` rules as JSON.
+    house_model: type[Any]
     #: The sheets whose values a match would put in its log.
     sheets_in: Callable[[Meet], Sequence[Sheet]]
-    start: Callable[[Meet, Actor], Match]
+    start: Callable[[Meet], Match]
     #: The statistics that get a leader board, and a column on the paper score sheet.
     headline: Sequence[str]
     #: Fields besides the name, notes and owner that could tell who a person is.
@@ -77,6 +74,12 @@ class Sport:
     @property
     def game(self) -> AnyGame:
         return games()[self.key]
+
+    def house_values(self, competition: Competition) -> dict[str, Any]:
+        return dict(self.house_model.objects.get(competition=competition).house)
+
+    def save_house(self, competition: Competition, house: dict[str, Any]) -> None:
+        self.house_model(competition=competition, house=house).save()
 
     def entrants(self, club_id: str) -> QuerySet[Any]:
         return self.entrant_model._default_manager.filter(club_id=club_id)

@@ -63,7 +63,7 @@ def change_page(
         try:
             if preview:
                 asked = repr(
-                    [field.value() for each in (form, *also) for field in each if field.name != "file"]
+                    [field.value() or "" for each in (form, *also) for field in each if field.name != "file"]
                 )
                 effect = attempt(competition, change, asked, request.POST.get("confirm"))
             else:

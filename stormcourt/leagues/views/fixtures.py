@@ -24,7 +24,6 @@ from stormcourt.leagues.models import Competition, Fixture
 from stormcourt.leagues.people import today
 from stormcourt.leagues.sport import names_ever, names_in, sport_of
 from stormcourt.leagues.views.common import change_page, fetch_fixture, page, to_organise
-from stormcourt.matches.actors import actor_in
 from stormcourt.pages.forms import posted
 from stormcourt.pages.jinja import counted, url
 from stormcourt.pages.paging import page_of
@@ -110,8 +109,9 @@ def score_sheet(request: HttpRequest, fixture_id: str) -> HttpResponse:
     competition, sport = fixture.competition, sport_of(fixture.competition.game)
     squads: dict[str, list[str]] = {fixture.home: [], fixture.away: []}
     if sport.squads and organises(request.user, competition.club):
-        for player in sport.squads.playing([fixture.home, fixture.away]):
-            squads[sport.squads.team_of(player)].append(player.name)
+        for player in sport.squads.players([fixture.home, fixture.away]):
+            if not player.archived:
+                squads[sport.squads.team_of(player)].append(player.name)
     return page(
         request, competition, "score_sheet", fixture=fixture, book=book_of(competition), squads=squads
     )
@@ -161,9 +161,7 @@ def start(request: HttpRequest, fixture_id: str) -> HttpResponse:
     fixture, by = fetch_fixture(request.user, fixture_id, Role.ORGANISER), signed_in(request.user)
     try:
         with spoken(fixture.competition):
-            return redirect(
-                results.start(fixture, actor_in(fixture.competition.club, by), "share" in request.POST)
-            )
+            return redirect(results.start(fixture, by, "share" in request.POST))
     except results.ShowsSheets as question:
         return page(request, fixture.competition, "share", fixture=fixture, question=str(question))
     except Refused as refusal:

@@ -1,0 +1,53 @@
+"""The sample club's half-played season and its tournament."""
+
+from datetime import datetime, time, timedelta
+
+from rulebook.league.results import Result
+from rulebook.league.schedule import Timetable
+from stormcourt.clubs.models import Club, User, Visibility
+from stormcourt.leagues import draws, entrants, results, seasons
+from stormcourt.leagues.book import Book
+from stormcourt.leagues.models import Competition, Fixture, Format
+from stormcourt.leagues.people import today
+from stormcourt.leagues.sport import sports
+from stormcourt.matches.actors import AUTOPLAY
+from stormcourt.matches.models import Match
+from stormcourt.matches.play import autoplay
+
+REFEREES = ("Old Hendrik", "Morna", "Beti")
+
+
+def add_sample(club: Club, owner: User) -> None:
+    yesterday = today(club) - timedelta(days=1)
+    for sport in sports().values():
+        sheets = sport.entrants(club.id).exclude(name__regex=r"\d").order_by("name")
+        keys = [*sheets.values_list("id", flat=True)[:6]]
+        competition = Competition(
+            club=club, game=sport.key, format=sport.usual_format, visibility=Visibility.PUBLIC
+        )
+        if sport.usual_format == Format.LEAGUE:
+            competition.name, competition.legs, competition.playoff_places = "Storm Hill League", 2, 4
+            seasons.found(competition, {"mode": "short", "variant": "points"}, owner, keys)
+            plan = Timetable(
+                yesterday - timedelta(weeks=4), 7, (), time(14), 60, ("The green", "Mill field"), REFEREES
+            )
+            draws.draw_league(competition, plan, owner)
+            missed = Book(competition).fixtures[4]
+            results.record(
+                missed, Result(missed.home, missed.away, None, 0, "walkover"), owner, "The ford was in flood"
+            )
+            entrants.adjust(competition, keys[-1], -1, owner, "Attack magic")
+        else:
+            competition.name = "The Bronze Helm"
+            seasons.found(competition, {}, owner, keys)
+            plan = Timetable(yesterday - timedelta(weeks=1), 7, (), time(19), 60, ("The sand",))
+            draws.draw_bracket(competition, 0, keys, plan, owner)
+        for fixture in Book(competition).by_date:
+            if fixture.day and fixture.day <= yesterday and not fixture.kind:
+                _play(fixture, owner, datetime.combine(fixture.day, fixture.time or time(), club.zone))
+
+
+def _play(fixture: Fixture, owner: User, began: datetime) -> None:
+    match = results.start(fixture, owner)
+    autoplay(match, AUTOPLAY, match.seq, "match")
+    Match.objects.filter(id=match.id).update(started_at=began)

@@ -1,0 +1,109 @@
+import html
+import re
+
+import factory
+
+from rulebook.league.results import played
+from rulebook.league.schedule import Timetable
+from stormcourt.leagues import draws, results, seasons
+from stormcourt.leagues.book import Book
+from stormcourt.leagues.models import Competition
+from stormcourt.leagues.sport import names_in, sport_of
+from stormcourt.matches.actors import actor_in
+from stormcourt.matches.play import autoplay
+from tests.factories import ClubFactory
+
+
+class CompetitionFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = Competition
+
+    club = factory.SubFactory(ClubFactory)
+    game = "battles"
+    name = "Sea Season 1625"
+
+
+def text(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.content.decode())).split())
+
+
+class League:
+    """A competition whose entrants are known by name."""
+
+    def __init__(
+        self, club, by, client, names="ABCD", plan=None, draw=True, house=None, players=0, **settings
+    ):
+        self.by, self.client, self.actor = by, client, actor_in(club, by)
+        competition = CompetitionFactory.build(club=club, **settings)
+        self.id, self.url = (
+            seasons.found(competition, house or {}, by, names=[*names]).id,
+            f"/leagues/{competition.id}",
+        )
+        sport = sport_of(competition.game)
+        for team in sport.entrants(club.id).filter(id__in=self.keys.values()) if players else ():
+            sport.squads.sign(team, [f"{team.name}{number}" for number in range(1, players + 1)], by)
+        if draw and competition.is_league:
+            draws.draw_league(competition, plan or Timetable(), by)
+        elif draw:
+            draws.draw_bracket(competition, 0, [self.keys[name] for name in names], plan or Timetable(), by)
+
+    @property
+    def competition(self):
+        return Competition.objects.get(id=self.id)
+
+    @property
+    def book(self):
+        return Book(self.competition)
+
+    @property
+    def names(self):
+        return names_in(self.competition)
+
+    @property
+    def keys(self):
+        return {name: key for key, name in self.names.items()}
+
+    def fixture(self, first, second, **where):
+        keys = self.keys[first], self.keys[second]
+        return self.competition.fixtures.filter(home__in=keys, away__in=keys, **where).order_by(
+            "stage", "round"
+        )[0]
+
+    def play(self, scores):
+        for first, ours, theirs, second in re.findall(r"(\w+) (\d+)-(\d+) (\w+)", scores):
+            fixture = self.fixture(first, second)
+            score = (int(ours), int(theirs))[:: 1 if fixture.home == self.keys[first] else -1]
+            results.record(fixture, played(fixture.home, fixture.away, *score), self.by)
+        return self
+
+    def start(self, first, second):
+        return results.start(self.fixture(first, second), self.by, share_sheets=True)
+
+    def finish(self, match):
+        autoplay(match, self.actor, match.seq, "match")
+        return match
+
+    def table(self, column="points", division=0):
+        names = self.names
+        return {names[row.entrant]: getattr(row, column) for row in self.book.tables[division]}
+
+    @property
+    def champion(self):
+        return self.names.get(self.book.champion(0))
+
+    def confirm(self, path, **data):
+        """Previews a form, then confirms it. Gives the preview's words."""
+        preview = self.client.post(path, data)
+        token = re.search(r'name="confirm" value="(\w+)"', preview.content.decode())
+        assert token, text(preview)
+        if held := re.search(r'name="held" value="([^"]+)"', preview.content.decode()):
+            data = {**data, "file": "", "held": held[1]}
+        assert self.client.post(path, {**data, "confirm": token[1]}).status_code == 302
+        return text(preview)
+
+    def scores(self, first, ours, theirs, second, **more):
+        """The address and the fields of a fixture's result form."""
+        fixture = self.fixture(first, second)
+        home, away = (ours, theirs)[:: 1 if fixture.home == self.keys[first] else -1]
+        fields = {"what": "typed", "home_score": home, "away_score": away, "seen": fixture.version}
+        return fixture.get_absolute_url(), fields | more
