@@ -7,6 +7,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from stormcourt.clubs.compiled import Lookup
 from stormcourt.clubs.keys import id_field
 from stormcourt.pages.jinja import url
 
@@ -23,6 +24,9 @@ class Role(models.IntegerChoices):
     MEMBER = 1, "Member"
     ORGANISER = 2, "Organiser"
     OWNER = 3, "Owner"
+
+
+_ROLES = Lookup(lambda user_id: Membership.objects.filter(user_id=user_id).values_list("club_id", "role"))
 
 
 class Users(UserManager["User"]):
@@ -45,7 +49,7 @@ class User(AbstractUser):
     @cached_property
     def roles(self) -> dict[str, int]:
         """By club id. Read once for each request."""
-        return dict(Membership.objects.filter(user_id=self.id).values_list("club_id", "role"))
+        return dict(_ROLES.all(self.id))
 
 
 class Club(models.Model):

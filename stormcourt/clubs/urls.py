@@ -1,6 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path, reverse_lazy
 
+from stormcourt.clubs.sessions import BACKEND
 from stormcourt.clubs.views import account, club, joining
 
 account_patterns = [
@@ -18,7 +19,7 @@ account_patterns = [
             template_name="accounts/password.html",
             success_url=reverse_lazy("home"),
             post_reset_login=True,
-            post_reset_login_backend=joining.PASSWORDS,
+            post_reset_login_backend=BACKEND,
         ),
         name="reset-password",
     ),

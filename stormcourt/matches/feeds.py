@@ -9,7 +9,7 @@ from markupsafe import Markup
 from stormcourt.clubs.access import Visitor, is_open
 from stormcourt.clubs.models import User
 from stormcourt.live.feed import Drawing, Feed
-from stormcourt.matches.actors import actor_at, passes_in
+from stormcourt.matches.actors import actor_at, find_match, passes_in
 from stormcourt.matches.board import draw_board
 from stormcourt.matches.lists import live_now
 from stormcourt.matches.models import Match
@@ -27,7 +27,8 @@ def _match_versions(ids: Collection[str]) -> Mapping[str, Hashable]:
 
 
 def _draw_match(match_id: str) -> Drawing:
-    match = Match.objects.select_related("club").get(id=match_id)
+    match = find_match(match_id)
+    assert match, "matches are never deleted"
 
     def admits(request: HttpRequest) -> bool:
         return actor_at(match, request.user, passes_in(request, match_id)) is not None

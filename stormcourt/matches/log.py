@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from rulebook.words import Refused
+from stormcourt.clubs.compiled import insert, update
 from stormcourt.clubs.sheets import Stale
 from stormcourt.matches.game import AnyGame, Names, games
 from stormcourt.matches.models import LogEntry, Match, Statistic
@@ -59,7 +60,7 @@ def append(match: Match, position: Position, names: Names | None = None) -> None
         with transaction.atomic():
             vars(match).update(changes)
             _advance(match, seen, changes, names)
-            LogEntry.objects.bulk_create(entries)
+            insert(LogEntry, entries)
             if result_changes:
                 Statistic.objects.filter(match_id=match.id).delete()
                 Statistic.objects.bulk_create(statistics(game, match, position))
@@ -72,11 +73,11 @@ def append(match: Match, position: Position, names: Names | None = None) -> None
 
 
 def _advance(match: Match, seen: int, changes: dict[str, Any], names: Names | None) -> None:
-    this = Match.objects.filter(id=match.id)
     if seen == 0:
         match.save(force_insert=True)
-    elif not this.filter(seq=seen).update(**changes):
+    elif not update(Match, changes, id=match.id, seq=seen):
         raise Stale(STALE)
     if names:
+        this = Match.objects.filter(id=match.id)
         match.names = {**names, **this.values_list("names", flat=True).get()}
         this.update(names=match.names)

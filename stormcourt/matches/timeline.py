@@ -81,20 +81,17 @@ def after(game: AnyGame, earlier: Position | None, row: Row) -> Position:
     return Position(row, earlier, before, reduce(game.rules.evolve, row.events, before))
 
 
-def encoded(game: AnyGame, match: Match, row: Row) -> LogEntry:
+def encoded(game: AnyGame, match: Match, row: Row) -> dict[str, Any]:
+    """The columns of the row's log entry."""
     adapter = game.codec.setup if row.kind == LogEntry.Kind.START else game.codec.command
-    return LogEntry(
-        match_id=match.id,
-        seq=row.seq,
-        kind=row.kind,
-        format=FORMAT,
-        command="null" if row.command is None else adapter.dump_json(row.command).decode(),
-        rolls=ROLLS.dump_json(row.rolls).decode(),
-        events=game.codec.events.dump_json(tuple(row.events)).decode(),
-        actor=row.actor,
-        request=row.request,
-        at=row.at,
-    )
+    return {
+        **row._asdict(),
+        "match_id": match.id,
+        "format": FORMAT,
+        "command": "null" if row.command is None else adapter.dump_json(row.command).decode(),
+        "rolls": ROLLS.dump_json(row.rolls).decode(),
+        "events": game.codec.events.dump_json(tuple(row.events)).decode(),
+    }
 
 
 def stored_rows(match: Match, first: int = 1) -> Iterator[Row]:

@@ -11,10 +11,9 @@ from stormcourt.clubs.first_admin import first_admin_secret
 from stormcourt.clubs.forms import SignUpForm
 from stormcourt.clubs.members import admit, open_invitation
 from stormcourt.clubs.models import User
+from stormcourt.clubs.sessions import BACKEND
 from stormcourt.pages.errors import error_page
 from stormcourt.pages.forms import posted, render_form
-
-PASSWORDS = "django.contrib.auth.backends.ModelBackend"
 
 
 def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
@@ -25,7 +24,7 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
         )
     form = SignUpForm(posted(request), instance=User(is_superuser=True))
     if form.is_valid():
-        login(request, form.save(), PASSWORDS)
+        login(request, form.save(), BACKEND)
         return redirect("home")
     return render_form(request, "accounts/first_admin.html", form)
 
@@ -46,5 +45,5 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             admit(invitation.club, user, invitation.role)
             messages.success(request, f"Welcome to {invitation.club}.")
     if not known:
-        login(request, user, PASSWORDS)
+        login(request, user, BACKEND)
     return redirect(invitation.club or "home")
