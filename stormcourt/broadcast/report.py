@@ -86,8 +86,10 @@ def _moments(match: Match, position: Position, course: Course) -> list[Moment]:
 
 
 def _what_happened(match: Match, position: Position) -> str:
+    """A row's big news, and the roll that brought it about."""
     story = commentary(games()[match.game], position, match.names)
     lines = list(takewhile(lambda told: told.seq == position.seq, story))
-    big = [told.line.text for told in reversed(lines) if told.line.tone == "big"]
-    weightiest = headline(lines)
-    return " ".join(big) or (weightiest.line.text if weightiest else "")
+    weightiest, roll = headline(lines), next((it for it in lines if it.line.dice and not it.line.tone), None)
+    return " ".join(
+        it.line.text for it in reversed(lines) if it.line.tone == "big" or it in (weightiest, roll)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from math import copysign, sqrt
 from typing import NamedTuple
 
 from stormcourt.broadcast.course import Course, Mark
@@ -28,14 +29,15 @@ class Swing(NamedTuple):
 
 
 def swing_of(course: Course, sides: tuple[str, str]) -> Swing:
-    reach = 1.1 * max([LEAST_REACH, *(abs(mark.lead) for mark in course.marks if mark.status == "live")])
+    reach = 1.25 * max([LEAST_REACH, *(abs(mark.lead) for mark in course.marks if mark.status == "live")])
     points = list(_thinned([_point(mark, course.seq, reach) for mark in course.marks]))
     areas = _area([(x, max(y, 0)) for x, y in points]), _area([(x, min(y, 0)) for x, y in points])
     return Swing(course.seq, reach, areas, _summary(course, sides))
 
 
 def _point(mark: Mark, last: int, reach: float) -> tuple[int, int]:
-    height = max(-1.0, min(1.0, mark.lead / reach))
+    """Heights go by the square root, so that a long close struggle is not flattened by the rout that ends it."""
+    height = copysign(sqrt(min(1.0, abs(mark.lead) / reach)), mark.lead)
     return round(WIDTH * (mark.seq - 1) / max(last - 1, 1)), round(HALF_HEIGHT * height)
 
 

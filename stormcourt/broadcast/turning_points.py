@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from stormcourt.broadcast.course import Mark
 
+#: Recovering from a smaller lead than this is no comeback.
+DEFICIT = 0.1
+
 
 class Turn(NamedTuple):
     mark: Mark
@@ -33,7 +36,7 @@ def _weightiest_first(marks: Sequence[Mark]) -> Iterator[Turn]:
             yield Turn(taken, "Ahead for good" if last.status == "finished" else "The latest lead", leader)
         if behind := [(was, now) for was, now in swings if was.leader == 1 - leader]:
             worst, rally = max(reversed(behind), key=lambda swing: abs(swing[0].lead))
-            if _gain(leader, worst, rally) > 0:
+            if abs(worst.lead) >= DEFICIT and _gain(leader, worst, rally) > 0:
                 yield Turn(rally, "The comeback begins", leader)
     if swings and start.leader is None:
         yield Turn(swings[0][1], "First advantage", swings[0][1].leader)
