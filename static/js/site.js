@@ -22,7 +22,7 @@ document.addEventListener("click", ({ target }) => {
 // A line of commentary as it should read in a chat room.
 function oneLine(item) {
   const words = [...item.childNodes].map((node) => {
-    if (node.matches?.(".die")) return `[${node.firstChild.textContent}]`;
+    if (node.matches?.(".dice")) return `[${[...node.children].map((die) => die.firstChild.textContent).join(" ")}]`;
     return node.matches?.("small") ? `(${node.textContent})` : node.textContent;
   });
   return words.join(" ").replace(/\s+/g, " ").trim();

@@ -22,9 +22,15 @@ def verdict(standing: Standing, sides: tuple[str, str]) -> str:
         return "Abandoned"
     if standing.status == "finished":
         return "A draw" if standing.winner is None else f"Won by {sides[standing.winner]}"
-    if standing.score[0] == standing.score[1]:
+    if standing.lead == 0:
         return "Level"
-    return f"{sides[standing.score[1] > standing.score[0]]} ahead"
+    # In a fight, the side that has dealt less damage may still have more left.
+    leader = standing.lead < 0
+    return (
+        f"{sides[leader]} ahead"
+        if standing.score[leader] > standing.score[not leader]
+        else f"Advantage {sides[leader]}"
+    )
 
 
 @cached(

@@ -66,7 +66,10 @@ class Position:
             yield position, position.seq in undone
 
     def at(self, seq: int) -> "Position":
-        return next(position for position in self.back() if position.seq <= max(seq, 1))
+        position = self
+        while position.row.seq > seq and position.earlier is not None:
+            position = position.earlier
+        return position
 
 
 def after(game: AnyGame, earlier: Position | None, row: Row) -> Position:
