@@ -25,6 +25,7 @@ from stormcourt.clubs.api import refuse_errors
 from stormcourt.clubs.models import Club, Role, Visibility
 from stormcourt.clubs.sheets import GM_FIELDS, fetch_to_edit, save_sheet
 from stormcourt.clubs.tokens import OPTIONAL
+from stormcourt.matches.api import Count, Limit
 from stormcourt.matches.schemas import MatchOut, match_out
 
 router = Router(tags=["combat"])
@@ -144,8 +145,8 @@ def _add_sheet_routes(kind: Kind) -> None:
         club_id: str,
         q: str = "",
         archived: bool = False,
-        limit: Query[Annotated[int, Field(ge=1, le=500)]] = 100,
-        offset: Query[Annotated[int, Field(ge=0, le=10**9)]] = 0,
+        limit: Query[Limit] = 100,
+        offset: Query[Count] = 0,
     ) -> Any:
         club = fetch_club(request.user, club_id)
         sheets = search(kind, club, request.user, q, archived)

@@ -121,8 +121,9 @@ def look_of(place: Place) -> str:
         return "stakes"
     if place.barricade:
         return "wall"
-    if place.on_foot_only:
-        return "timber"
+    if place.on_foot_only:  # The rules do not say what it is made of, so the name chooses the picture.
+        name = place.name.casefold()
+        return "ladders" if "ladder" in name else "water" if "boat" in name else "timber"
     return "town" if place.within_walls else "hill" if place.height > 0 else "meadow"
 
 

@@ -194,7 +194,7 @@ def start_duel(
     terms: Terms = "wounds",
     **settings: Any,
 ) -> Match:
-    """On foot, on the sand. The caller has had it confirmed that both sheets may be shown."""
+    """On foot, on level ground. The caller has had it confirmed that both sheets may be shown."""
     entries = [Entry(first.id, 0, steed=""), Entry(second.id, 1, steed="")]
     plan = draw_up(first.club, SCENES["duel"], entries, house=house, terms=terms)
     return start_fight(first.club, user, plan, visibility=visibility, confirmed=True, **settings)

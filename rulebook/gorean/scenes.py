@@ -27,9 +27,9 @@ SKY = Place("sky", "The sky", sky=True, feet=300)
 SCENES = {
     "duel": Scene(
         "Duel",
-        "One circle of sand, with room for a charge.",
-        (Place("sand", "The sand", open_ground=True),),
-        ("sand", "sand"),
+        "Level ground, with room for a charge.",
+        (Place("ground", "The duelling ground", open_ground=True),),
+        ("ground", "ground"),
     ),
     "field": Scene(
         "Open field",

@@ -1,0 +1,88 @@
+"""What a fight or a trial leaves on the sheets."""
+
+import pytest
+
+from combat.models import Steed, Trial, Warrior
+from stormcourt.matches.models import Match
+from tests.combat.factories import SteedFactory, fight, press, send, text_of
+
+
+def wounds(*sheets):
+    return [type(it).objects.values_list("damage", "dead").get(id=it.id) for it in sheets]
+
+
+@pytest.fixture
+def fought(gm, organiser, marn, eron):
+    def fight_to_the_end(terms):
+        Warrior.objects.filter(id=eron.id).update(damage=16)
+        match = fight(organiser, [marn], [eron], terms=terms)
+        for faces in ([20, 1], [15, 20], [20, 20]):
+            press(gm, match, "Sword", *faces)
+        return match, f"/matches/{match.id}/aftermath"
+
+    return fight_to_the_end
+
+
+def preview(gm, path, *sheets):
+    seen = gm.get(path).content.decode().split('name="seen" value="')[1][:16]
+    return {"seen": seen, "sheets": [each.id for each in sheets]}
+
+
+def test_wounds_and_deaths_are_written_once_after_a_preview(gm, fought, marn, eron):
+    _, path = fought("death")
+    form = preview(gm, path, marn, eron)
+    assert "20 → 17" in text_of(gm.get(path)) and wounds(marn) == [(0, False)]
+    assert [gm.post(path, form).status_code for _ in range(2)] == [302, 409]
+    assert wounds(marn, eron) == [(3, False), (20, True)]
+
+
+def test_a_sheet_that_changed_after_the_preview_is_previewed_again_and_its_edit_kept(gm, fought, marn, eron):
+    _, path = fought("wounds")
+    form = preview(gm, path, marn)
+    Warrior.objects.filter(id=marn.id).update(damage=2, version=2)
+    assert gm.post(path, form).status_code == 409
+    gm.post(path, preview(gm, path, marn))
+    assert wounds(marn, eron) == [(5, False), (16, False)]
+
+
+def test_undo_waits_until_the_wounds_are_taken_back(gm, fought, marn, eron):
+    match, path = fought("death")
+    gm.post(path, preview(gm, path, marn, eron))
+    assert "Take them back" in text_of(send(gm, match, undo=""))
+    gm.post(path, {"take_back": ""})
+    assert wounds(marn, eron) == [(0, False), (16, False)]
+    assert send(gm, match, undo="").status_code == 302
+
+
+def test_a_spar_leaves_no_wounds(gm, fought):
+    assert "A spar leaves no wounds" in text_of(gm.get(fought("spar")[1]))
+
+
+def trial(gm, warrior, tarn=None):
+    page = gm.post(
+        f"/warriors/{warrior.id}/trial", {"tarn": tarn.id if tarn else "", "visibility": "private"}
+    )
+    return Match.objects.order_by("started_at").last() if page.status_code == 302 else text_of(page)
+
+
+def test_acceptance_gives_the_training_and_the_bird_and_undo_takes_them_back(gm, marn):
+    match = trial(gm, marn)
+    press(gm, match, "Approach the tarn 2d20 succeeds 9.0%", 15, 15)
+    assert (Warrior.objects.get().trainings, Steed.objects.get().rider) == (["infantry", "tarnsman"], marn)
+    send(gm, match, undo="")
+    assert (Warrior.objects.get().trainings, Steed.objects.get().rider) == (["infantry"], None)
+
+
+def test_there_is_a_second_attempt_and_no_third(club, gm, marn):
+    tarn = SteedFactory(club=club, kind="war_tarn")
+    for faces in ([15, 14], [19, 17]):
+        match = trial(gm, marn, tarn)
+        assert "under way" in trial(gm, marn, tarn)
+        press(gm, match, "Approach", *faces, 1, 1)
+        press(gm, match, "Control the tarn", 16, 16)
+    assert "Marn has had his second attempt" in trial(gm, marn, tarn)
+    assert list(Trial.objects.order_by("at").values_list("attempt", "outcome")) == [
+        (1, "rejected"),
+        (2, "rejected"),
+    ]
+    assert "Second attempt" in text_of(gm.get(marn.get_absolute_url()))

@@ -1,0 +1,90 @@
+import pytest
+
+from combat.models import SavedScene, Warrior
+from rulebook.gorean.scenes import SCENES
+from stormcourt.matches.models import LogEntry, Match, Preset
+from tests.combat.factories import SteedFactory, fight, send, state_of, tarnsman, text_of
+
+START = {"start": "", "scene": "duel", "terms": "wounds", "visibility": "unlisted", "confirmed": "on"}
+
+
+def start(gm, first, second, **fields):
+    sides = {f"side-{first.id}": "0", f"side-{second.id}": "1"}
+    return gm.post(f"/clubs/{first.club_id}/fights/new", {**START, **sides, **fields})
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_scene_takes_riders_fliers_and_a_squad_and_plays_out(club, gm, marn, scene):
+    SteedFactory(rider=marn)
+    gm.post(f"/clubs/{club.id}/squads/new", {"name": "Lancer", "size": 3, "kit": "cavalry"})
+    lancer = Warrior.objects.get(name="Lancer 1")
+    start(gm, marn, tarnsman(club), scene=scene, **{f"side-{lancer.id}": "1", f"count-{lancer.id}": "2"})
+    match = Match.objects.get()
+    assert len(state_of(match).fighters) == 4
+    send(gm, match, auto="match")
+    assert state_of(match).end and "The fight is over" in text_of(gm.get(match.get_absolute_url()))
+
+
+def test_the_arrangements_reach_the_fight_and_the_log_holds_no_names(club, gm, marn, eron):
+    Warrior.objects.filter(id=marn.id).update(notes="Limps", gm_notes="Spy")
+    assert (
+        b"In ambush"
+        in gm.post(f"/clubs/{club.id}/fights/new", {"arrange": "", f"side-{marn.id}": "0"}).content
+    )
+    start(gm, marn, eron, scene="wall", **{f"place-{marn.id}": "street", f"ambush-{marn.id}": "on"})
+    fighter = state_of(Match.objects.get()).fighters[marn.id]
+    assert (fighter.place.id, bool(fighter.ambush), fighter.home) == ("street", True, True)
+    assert not [word for word in ('"Marn"', "Limps", "Spy") if word in LogEntry.objects.get().command]
+
+
+def test_house_rules_come_from_the_form_or_a_preset(club, gm, marn, eron):
+    preset = Preset.objects.create(club=club, game="combat", name="Ours", values={"unhorsing_face": 20})
+    start(gm, marn, eron, **{"house-scoring": "flat"})
+    start(gm, marn, eron, preset=preset.id)
+    houses = [state_of(each).setup.house for each in Match.objects.order_by("started_at")]
+    assert [(it.scoring, it.unhorsing_face) for it in houses] == [("flat", 21), ("chart", 20)]
+
+
+def test_a_private_sheet_enters_a_more_visible_fight_only_when_confirmed(gm, marn, eron):
+    page = start(gm, marn, eron, confirmed="")
+    assert (page.status_code, "Marn and Eron" in text_of(page), Match.objects.count()) == (422, True, 0)
+    assert start(gm, marn, eron, confirmed="", visibility="private").status_code == 302
+
+
+def test_a_set_up_that_cannot_be_played_names_the_cause(gm, marn, eron):
+    assert "Each side needs" in text_of(start(gm, marn, eron, **{f"side-{eron.id}": "0"}))
+    assert "Marn has no tarn" in text_of(start(gm, marn, eron, scene="sky", **{f"place-{marn.id}": "sky"}))
+    Warrior.objects.filter(id=eron.id).update(dead=True)
+    assert "can no longer fight" in text_of(start(gm, marn, eron))
+
+
+def test_only_an_organiser_starts_a_fight(member, signed_in, marn, eron):
+    assert start(signed_in(member), marn, eron).status_code == 403
+
+
+def test_a_saved_scene_is_fought_in_and_a_stale_edit_is_caught(club, gm, marn, eron):
+    scene = {"name": "Stairs", "rows": 3, "version": 0, "start0": "p0", "start1": "p2"}
+    scene |= {
+        "p0-name": "Top",
+        "p0-height": 1,
+        "p0-reach": ["p2"],
+        "p2-name": "Foot",
+        "p2-flags": ["open_ground"],
+    }
+    assert "within a sword's reach" in text_of(
+        gm.post(f"/clubs/{club.id}/scenes/new", {**scene, "p0-flags": ["sky"]})
+    )
+    gm.post(f"/clubs/{club.id}/scenes/new", scene)
+    saved = SavedScene.objects.get()
+    assert b'value="Foot"' in gm.get(saved.get_absolute_url()).content
+    assert "Someone else changed" in text_of(gm.post(saved.get_absolute_url(), scene))
+    start(gm, marn, eron, scene=saved.id)
+    assert state_of(Match.objects.get()).reach["p2"] == {"p0", "p2"}
+
+
+def test_a_late_arrival_joins_from_the_club_s_sheets(club, gm, organiser, marn, eron):
+    match, lugo = fight(organiser, [marn], [eron], "sky"), tarnsman(club, name="Lugo")
+    arrival = {"start": "", f"side-{lugo.id}": "1"}
+    assert "Confirm" in text_of(gm.post(f"/matches/{match.id}/arrivals", arrival))
+    page = gm.post(f"/matches/{match.id}/arrivals", {**arrival, "confirmed": "on"}, follow=True)
+    assert "Lugo arrives" in text_of(page) and state_of(match).fighters[lugo.id].flying
