@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from django.core.exceptions import PermissionDenied
 from django.forms import model_to_dict
 from django.http import HttpRequest
-from ninja import Query, Router, Status
+from ninja import Router, Status
 from pydantic import BaseModel, Field, create_model
 
 from combat import aftermath, exchange, fights
@@ -145,8 +145,8 @@ def _add_sheet_routes(kind: Kind) -> None:
         club_id: str,
         q: str = "",
         archived: bool = False,
-        limit: Query[Limit] = 100,
-        offset: Query[Count] = 0,
+        limit: Limit = 100,
+        offset: Count = 0,
     ) -> Any:
         club = fetch_club(request.user, club_id)
         sheets = search(kind, club, request.user, q, archived)

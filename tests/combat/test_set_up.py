@@ -47,7 +47,7 @@ def test_house_rules_come_from_the_form_or_a_preset(club, gm, marn, eron):
 
 def test_a_private_sheet_enters_a_more_visible_fight_only_when_confirmed(gm, marn, eron):
     page = start(gm, marn, eron, confirmed="")
-    assert (page.status_code, "Marn and Eron" in text_of(page), Match.objects.count()) == (422, True, 0)
+    assert (page.status_code, "Eron and Marn" in text_of(page), Match.objects.count()) == (422, True, 0)
     assert start(gm, marn, eron, confirmed="", visibility="private").status_code == 302
 
 
