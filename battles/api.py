@@ -8,6 +8,7 @@ from django.forms import model_to_dict
 from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
+from pydantic import BaseModel
 
 from battles import rosters
 from battles.access import may_name_team, visible_roster
@@ -40,7 +41,7 @@ class AbilityIn(Strict):
     role: AbilityRole | None = None
 
 
-class AbilityOut(Schema):
+class AbilityOut(BaseModel):
     name: str
     rating: int
     kind: Kind

@@ -1,6 +1,7 @@
 """Where everyone stands on the drawn court. The first team's tula is on the left."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ WIDTH, MIDDLE_Y, BENCH_Y, OUT_Y = 400, 126, 260, 305
 BACK, LINE, FRONT, OVER_THE_LINE = 44, 104, 140, 236
 HUDDLE = ((104, 0), (73, -58), (135, -58), (166, 0), (135, 58), (73, 58), (42, 0))
 RAIL_START, RAIL_LENGTH = 8, 172
+_DEPARTURES = {"injury": "✚", "sent_off": "✕"}
 
 
 class Spot(NamedTuple):
@@ -34,10 +36,8 @@ class Token(NamedTuple):
     id: str
     side: int
     spot: Spot
-    initials: str
-    label: str
     name: str
-    hurts: int
+    badge: str
 
 
 def _column(players: Ids, x: int, place: str, bow: int = 0) -> Iterator[tuple[str, Spot]]:
@@ -93,11 +93,19 @@ def tokens(state: State, names: Names) -> list[Token]:
     for index, side in enumerate(state.sides):
         spots = _spots(state, side)
         for player in side.roster:
-            spot, name = spots[player], names.get(player, "?")
-            spot = spot._replace(x=WIDTH - spot.x) if index else spot
+            x, y, place, room = spots[player]
             hurts = state.sheets[player].hurts
-            found.append(Token(player, index, spot, _initials(name), _label(name, spot.room), name, hurts))
+            badge = _DEPARTURES[state.left[player]] if player in state.left else f"−{hurts}" if hurts else ""
+            spot = Spot(WIDTH - x if index else x, y, place, room)
+            found.append(Token(player, index, spot, names.get(player, "?"), badge))
     return found
+
+
+@lru_cache(maxsize=8192)
+def _drawn(token: Token) -> Markup:
+    """Most tokens stay where they were, so each is drawn once."""
+    label = _label(token.name, token.spot.room)
+    return render_part("battles/token.html", **token._asdict(), initials=_initials(token.name), label=label)
 
 
 def _ropes(state: State, placed: list[Token]) -> Iterator[str]:
@@ -158,7 +166,8 @@ def draw_court(scene: Scene[State]) -> Markup:
         "battles/board.html",
         state=state,
         names=scene.names,
-        tokens=placed,
+        tokens=Markup("".join(map(_drawn, placed))),
+        initials=_initials,
         ropes=_ropes(state, placed),
         trail=_trail(scene, placed),
         description=_description(scene, placed),

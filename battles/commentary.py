@@ -57,7 +57,9 @@ def _play(event: Event, before: State, after: State) -> Iterator[Line]:
             )
         case e.LinedUp(team, fyrd, heroes):
             posts = [
-                f"{_names(each)} as {post}" for each, post in ((fyrd, "fyrd"), (heroes, "heroes")) if each
+                f"{_names(each)} as {post}"
+                for each, post in ((fyrd, "the fyrd, to defend"), (heroes, "heroes, to raid"))
+                if each
             ]
             yield Line(f"{mention(team)} name {'; '.join(posts)}.", side=after.team_index(team))
         case e.RaidEnded():

@@ -1,23 +1,20 @@
 """What the referee or a team's player may do now, with the odds beside each choice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from battles import wording
-from battles.play import reserves
+from battles import referee, wording
 from rulebook.battles import commands as c
 from rulebook.battles import court, odds, options, policy
-from rulebook.battles.decide import in_season, side_to_move
+from rulebook.battles.decide import side_to_move
 from rulebook.battles.events import RAIDER
 from rulebook.battles.raids import matchup, may_attack, most_bid, must_strike
 from rulebook.battles.results import Upshot, bumped, spenders, upshot
-from rulebook.battles.rulings import may_take_up
 from rulebook.battles.seasons import places
-from rulebook.battles.setup import TEAM_SIZE
 from rulebook.battles.state import Raid, State
 from rulebook.battles.strength import Source, aims, open_augments
 from rulebook.herowars.augments import augment_odds, best_size, expected_gain, flat_bonus
@@ -43,10 +40,9 @@ def draw_controls(desk: Desk[State]) -> Markup:
         return Markup("<p>The match is over.</p>")
     part, context = _step(desk)
     sides = [each.id for each in state.sides]
-    late = [
-        each.id
-        for each in state.sides
-        if len(each.roster) < TEAM_SIZE and court.between_seasons(state, each.id)
+    menus = [
+        ("incidents", "Incidents and injuries", referee.incidents(desk)),
+        ("rulings", "Rulings", referee.overrulings(desk)),
     ]
     return render_part(
         "battles/controls/all.html",
@@ -57,8 +53,9 @@ def draw_controls(desk: Desk[State]) -> Markup:
         side=side,
         team=desk.names[sides[side]],
         conceders=[each for each in sides if desk.may(c.Concede(each))],
-        reserves=reserves(desk.match, state, late) if late and desk.who.referee else None,
-        **_SHARED,
+        menus=menus if desk.who.referee else (),
+        wording=wording,
+        rating=show_rating,
         **context,
     )
 
@@ -139,7 +136,8 @@ def _action(desk: Desk[State], raid: Raid) -> Context:
             "bids": _bids(state, raid, attack.bid) if attack.bid else [],
             "most_bid": most_bid(raid),
             "abilities": [
-                (each, matchup(state, raid, each)[0].total) for each in options.other_abilities(state, raid)
+                (each, matchup(state, raid, each)[0].total, *_exchanges(state, raid, each, [attack.bid]))
+                for each in options.other_abilities(state, raid)
             ],
         }
     return context | {
@@ -152,12 +150,15 @@ def _action(desk: Desk[State], raid: Raid) -> Context:
 def _bids(state: State, raid: Raid, best: int) -> list[tuple[int, str]]:
     most = most_bid(raid)
     bids = sorted({best, most, *range(1, most, 1 + most // MOST_BIDS_LISTED)})
+    return list(zip(bids, _exchanges(state, raid, "", bids), strict=True))
+
+
+def _exchanges(state: State, raid: Raid, ability: str, bids: list[int]) -> Iterator[str]:
+    """For each bid, the chance that this exchange fells someone."""
     held = float(odds.breath_chance(state, raid, attacking=True)) / PAIRS
-    found = []
-    for bid, counts in zip(bids, odds.attack_counts(state, "", bids), strict=True):
+    for counts in odds.attack_counts(state, ability, bids):
         strikes = counts["one_struck"] + counts["two_struck"]
-        found.append((bid, f"strike {percent(held * strikes)}, capture {percent(held * counts['captured'])}"))
-    return found
+        yield f"strike {percent(held * strikes)}, capture {percent(held * counts['captured'])}"
 
 
 def _augments(desk: Desk[State], raid: Raid) -> list[Offer]:
@@ -206,15 +207,3 @@ def _hero_point(state: State, raid: Raid, party: int) -> Context:
         "stands": told(upshot(state, raid, raid.roll, raid.roll.contest)),
         "bumped": told(upshot(state, raid, raid.roll, bumped(raid.roll, party))),
     }
-
-
-_SHARED = {
-    "c": c,
-    "wording": wording,
-    "rating": show_rating,
-    "in_season": in_season,
-    "may_break_line": options.may_break_line,
-    "may_take_up": may_take_up,
-    "waiting_heroes": court.waiting_heroes,
-    "aims_of": aims,
-}

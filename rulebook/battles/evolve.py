@@ -16,7 +16,7 @@ STATISTICS = {
     "raids": "Raids",
     "successful_raids": "Successful raids",
     "strikes": "Strikes",
-    "captures": "Captures",
+    "captures": "Shares in captures",
     "lead_catches": "Lead catches",
     "caught": "Times caught",
     "sheep_stolen": "Sheep stolen",

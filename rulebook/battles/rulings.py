@@ -10,7 +10,7 @@ from rulebook.battles.state import Move, State, require, require_all
 from rulebook.battles.stored import check_number, check_text
 from rulebook.words import Refused, mention
 
-MAX_RAIDS, MAX_HURTS, MAX_POINTS, MAX_MODIFIER = 30, 20, 999, 100
+MAX_RAIDS, MAX_HURTS, MAX_POINTS, MAX_MODIFIER, MAX_SEASON = 30, 20, 999, 100, 999
 
 
 def _rule(move: Move, reason: str) -> None:
@@ -107,7 +107,7 @@ def take_up(move: Move, command: c.TakeUp) -> None:
     if house.cattle and state.calls:
         raise Refused("Name both line-ups as they were at the start, then state the position.")
     raiding = state.team_index(command.raiders)
-    check_number(command.season, "The season", 1, house.last_season or 999)
+    check_number(command.season, "The season", 1, house.last_season or MAX_SEASON)
     check_number(command.raids, "Raids made", 0, house.raids)
     points = command.first_points, command.second_points
     for each in points:

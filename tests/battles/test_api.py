@@ -44,6 +44,9 @@ def test_an_edit_changes_only_what_it_gives_and_a_stale_one_is_a_conflict(api, o
         {"abilities": [{"name": "Dodge", "rating": -4}]},
         {"hero_points": 10**20},
         {"nmae": "Ulf"},
+        {"notes": "\ud800"},
+        {"abilities": [{"name": "\ud800", "rating": "\ud800"}]},
+        {"abilities": [{"name": "Dodge", "rating": "\ud800"}]},
         {"deity": "\0"},
     ],
 )

@@ -1,5 +1,4 @@
 import html
-import json
 import random
 import re
 from typing import get_args
@@ -148,10 +147,7 @@ def test_every_position_can_be_drawn_and_every_command_has_a_control(organiser, 
             state = GAME.rules.open(GAME.rules.begin(any_setup(chance, mode, game)), RecordedDice([1])).state
             while offered := GAME.rules.options(state):
                 drawn = GAME.controls(Desk(GAME, match, state, Who(referee=True), 1, ""))
-                tags |= {
-                    json.loads(html.unescape(each))["type"]
-                    for each in re.findall(r'name="command" value="([^"]+)"', drawn)
-                }
+                tags.update(re.findall(r'"type":"(\w+)"', html.unescape(drawn)))
                 odd = [
                     each for each in (any_command(chance, state) for _ in range(4)) if accepted(state, each)
                 ]
@@ -176,3 +172,73 @@ def test_the_samples_live_matches_are_public_and_play_themselves_out(club, owner
         while command := GAME.rules.policy(state):
             state = GAME.rules.decide(state, command, RecordedDice(roll_rest=True)).state
         assert state.result
+
+
+@pytest.mark.parametrize(
+    ("house", "raiding", "tag", "inputs", "told"),
+    [
+        (
+            {},
+            False,
+            "stray",
+            {"fyrdman": "B1", "hero": "R2"},
+            "B1 strays over the middle and is struck by R2",
+        ),
+        (
+            {},
+            False,
+            "incident",
+            {"player": "B1", "offence": "attack_magic", "verdict": "forfeit", "reason": ""},
+            "Bears forfeited",
+        ),
+        ({}, False, "depart", {"player": "R7", "why": "sent_off"}, "R7 is sent off"),
+        ({}, False, "rule_out", {"player": "B1", "reason": "Biting"}, "Ruling: Biting"),
+        (
+            {},
+            False,
+            "substitute",
+            {"player": "B1", "replacement": "B7", "reason": "Cramp"},
+            "B7 changes places with B1",
+        ),
+        ({}, False, "grant_raid", {"reason": "A dog"}, "Raid 1 of 4"),
+        ({}, False, "end_round", {"reason": "Dusk"}, "Season 2: Bears raid"),
+        (
+            {},
+            False,
+            "take_up",
+            {"season": "3", "raiders": "Bears", "raids": "1", "out": ["R1", "R2"]},
+            "5 – 7",
+        ),
+        (
+            {"variant": "points"},
+            False,
+            "award_points",
+            {"team": "Rams", "points": "2", "reason": "Style"},
+            "2 – 0",
+        ),
+        (
+            {"mode": "short"},
+            False,
+            "set_hurts",
+            {"player": "R1", "hurts": "2", "reason": "A fall"},
+            "R1 now has 2 Hurts",
+        ),
+        ({"mode": "short"}, True, "break_line", {"raider_leaves": "true"}, "R1 walks home"),
+        (
+            {"mode": "long"},
+            True,
+            "modify",
+            {"team": "Bears", "aids": "edge", "amount": "2", "reason": "Mud"},
+            "The fyrd gets +2 edge",
+        ),
+    ],
+)
+def test_the_referees_forms_carry_out_their_rulings(
+    gm, organiser, rams, bears, house, raiding, tag, inputs, told
+):
+    match = battle(organiser, rams, bears, **house)
+    page = line_up(gm, match)
+    page = press(gm, match, "step_in", raider="R1") if raiding else page
+    form = re.search(rf'<form id="{tag}".*?</form>', page.text, re.DOTALL)[0]
+    assert all(f'name="{name}"' in form for name in inputs)
+    assert told in press(gm, match, tag, **inputs).text

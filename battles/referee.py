@@ -1,0 +1,166 @@
+"""The referee's menus of incidents and rulings. Each entry is a small form, drawn once and then reused."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from markupsafe import Markup
+
+from battles import wording
+from battles.play import reserves
+from rulebook.battles import commands as c
+from rulebook.battles import court, rulings
+from rulebook.battles.decide import in_season
+from rulebook.battles.events import RAIDER
+from rulebook.battles.options import may_break_line
+from rulebook.battles.setup import TEAM_SIZE
+from rulebook.battles.state import State
+from rulebook.battles.strength import aims
+from stormcourt.matches.game import Desk, Names
+from stormcourt.pages.jinja import render_part
+
+Options = tuple[tuple[str, str], ...]
+
+
+class Input(NamedTuple):
+    """`name` is the command's field. A number's `options` are its usual, least and greatest value."""
+
+    kind: Literal["who", "several", "words", "number", "reason", "note", "check", "hint"]
+    label: str
+    name: str = ""
+    options: Options | tuple[int, int, int] = ()
+
+
+class Entry(NamedTuple):
+    tag: str
+    title: str
+    body: Markup
+
+
+_REASON = Input("reason", "Reason", "reason")
+
+
+@lru_cache(maxsize=4096)
+def _entry(tag: str, title: str, *inputs: Input, button: str = "Record it") -> Entry:
+    body = render_part(
+        "battles/controls/entry.html", tag=tag, inputs=inputs, button=button, most=court.MAX_REASON
+    )
+    return Entry(tag, title, body)
+
+
+def _who(label: str, field: str, players: Iterable[str], names: Names) -> Input:
+    return Input("who", label, field, tuple([(each, names[each]) for each in players]))
+
+
+def _words(label: str, field: str, words: Mapping[Any, str]) -> Input:
+    return Input("words", label, field, tuple(words.items()))
+
+
+def _anyone(label: str, field: str, state: State, names: Names, or_out: bool = False) -> Input:
+    """In roster order and with each team's name, since two players may share one."""
+    options = [
+        (each, f"{names[each]} ({names[side.id]})")
+        for side in state.sides
+        for each in (side.roster if or_out else side.playing)
+        if each not in state.left
+    ]
+    return Input("who", label, field, tuple(options))
+
+
+def incidents(desk: Desk[State]) -> Iterator[Entry]:
+    state, names = desk.state, desk.names
+    if in_season(state, c.StepOut):
+        yield _entry(
+            "step_out", "Someone goes out of the court", _who("Who", "player", state.on_court, names)
+        )
+        if waiting := court.waiting_heroes(state):
+            stray = _who("Fyrdman", "fyrdman", state.defenders.fyrd, names)
+            yield _entry(
+                "stray", "A fyrdman strays and is struck", stray, _who("Struck by", "hero", waiting, names)
+            )
+    if may_break_line(state):
+        leaves = Input("check", "The raider leaves instead", "raider_leaves")
+        if not state.raid:
+            leaves = Input(
+                "hint", "If the raider leaves instead, record that under the raid's other endings."
+            )
+        yield _entry(
+            "break_line",
+            "The fyrd's line breaks",
+            Input("hint", "The raid goes on, with a new breath."),
+            leaves,
+        )
+    anyone = _anyone("Who", "player", state, names, or_out=True)
+    offence, verdict = (
+        _words("What", "offence", wording.OFFENCES),
+        _words("Your verdict", "verdict", wording.VERDICTS),
+    )
+    yield _entry(
+        "incident", "Attack magic or foul play", anyone, offence, verdict, Input("note", "Note", "reason")
+    )
+    yield _entry("depart", "Injury or sending-off", anyone, _words("Why", "why", wording.DEPARTURES))
+    if short := [
+        s.id for s in state.sides if len(s.roster) < TEAM_SIZE and court.between_seasons(state, s.id)
+    ]:
+        yield _arrival(desk, short)
+
+
+def _arrival(desk: Desk[State], teams: list[str]) -> Entry:
+    title = "A late player arrives"
+    late = tuple(
+        (each, f"{name} ({desk.names[team]})") for each, name, team in reserves(desk.match, desk.state, teams)
+    )
+    if not late:
+        return _entry("arrive", title, Input("hint", "Add the player to the team's roster first."), button="")
+    shown = "name" if desk.state.house.mode == "court" else "name and ratings"
+    hint = Input("hint", f"Everyone who can see the match will see the {shown}.")
+    return _entry("arrive", title, Input("who", "Who", "player", late), hint, button="Bring them in")
+
+
+def overrulings(desk: Desk[State]) -> Iterator[Entry]:
+    state, names, house = desk.state, desk.names, desk.state.house
+    player, team = _anyone("Who", "player", state, names), _who("Team", "team", desk.match.sides, names)
+    if rulings.may_take_up(state) and in_season(state, c.TakeUp) and not (house.cattle and state.calls):
+        yield _entry(
+            "take_up", "Start from a stated position", *_position(desk), button="Take the match up from here"
+        )
+    if in_season(state, c.Modify):
+        aids = _words("To", "aids", {each: wording.AIMS[each] for each in aims(state, RAIDER)})
+        amount = Input("number", "Modifier", "amount", (3, -rulings.MAX_MODIFIER, rulings.MAX_MODIFIER))
+        action = (
+            [Input("check", "This is their action for the turn", "action")] if house.mode == "long" else []
+        )
+        yield _entry("modify", "Give a modifier", team, aids, amount, _REASON, *action)
+    if house.for_points:
+        points = Input("number", "Points", "points", (1, -rulings.MAX_POINTS, rulings.MAX_POINTS))
+        yield _entry("award_points", "Award or deduct points", team, points, _REASON)
+    else:
+        yield _entry("rule_out", "Rule a player out", player, _REASON)
+    if state.out:
+        yield _entry("rule_back", "Rule a player back in", _who("Who", "player", state.out, names), _REASON)
+    if in_season(state, c.Substitute):
+        off = _who("Comes off", "player", state.on_court, names)
+        on = player._replace(label="A teammate who takes the place", name="replacement")
+        yield _entry("substitute", "Make a substitution", off, on, _REASON)
+    if in_season(state, c.GrantRaid):
+        yield _entry("grant_raid", "Grant another raid", _REASON)
+    if in_season(state, c.EndRound):
+        yield _entry("end_round", "End the raiding for this season", _REASON)
+    if in_season(state, c.SetHurts):
+        hurts = Input("number", "Hurts", "hurts", (0, 0, rulings.MAX_HURTS))
+        yield _entry("set_hurts", "Set a player's Hurts", player, hurts, _REASON)
+
+
+def _position(desk: Desk[State]) -> Iterator[Input]:
+    names, house = desk.names, desk.state.house
+    yield Input("number", "Season", "season", (1, 1, house.last_season or rulings.MAX_SEASON))
+    yield _who("Raiding", "raiders", desk.match.sides, names)
+    yield Input("number", "Raids already made", "raids", (0, 0, house.raids))
+    for side, field in zip(desk.state.sides, ("first_points", "second_points"), strict=True):
+        if house.for_points:
+            yield Input("number", f"Points of {names[side.id]}", field, (0, 0, rulings.MAX_POINTS))
+            continue
+        out = _who(f"Already out of {names[side.id]}", "out", side.playing, names)._replace(kind="several")
+        yield out
+        if house.rescue == "captured":
+            yield out._replace(label="Or captured", name="captured")
