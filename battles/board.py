@@ -132,11 +132,14 @@ def _trail(scene: Scene[State], placed: list[Token]) -> tuple[Token, str] | None
         return None
     raider = state.raid.raider if state.raid else ended and ended.raider
     token = next(each for each in placed if each.id == raider)
-    far, home = (WIDTH - OVER_THE_LINE, WIDTH - FRONT) if token.side else (OVER_THE_LINE, FRONT)
-    x, y = token.spot[:2] if token.spot.place in ("heroes", "cattle") else (home, MIDDLE_Y + 28)
-    back = f"Q{WIDTH // 2} {MIDDLE_Y + 40} {x} {y}" if token.spot.place in ("heroes", "cattle") else ""
-    ghost = token._replace(spot=Spot(far, MIDDLE_Y, "ghost"))
-    return ghost, f"M{x} {y}Q{WIDTH // 2} {MIDDLE_Y - 40} {far} {MIDDLE_Y}{back}"
+    home = _spots(state._replace(raid=None), state.sides[token.side])[token.id]
+    came_back = home.place in ("heroes", "cattle")
+    x, y = home[:2] if came_back else (FRONT, MIDDLE_Y + 28)
+    x, far = (WIDTH - x, WIDTH - OVER_THE_LINE) if token.side else (x, OVER_THE_LINE)
+    path = f"M{x} {y}Q{WIDTH // 2} {(y + MIDDLE_Y) // 2 - 25} {far} {MIDDLE_Y}"
+    if came_back and not state.raid:
+        path += f"Q{WIDTH // 2} {(y + MIDDLE_Y) // 2 + 25} {x} {y}"
+    return token._replace(spot=Spot(far, MIDDLE_Y, "ghost")), path
 
 
 def _description(scene: Scene[State], placed: list[Token]) -> str:
@@ -168,6 +171,7 @@ def draw_court(scene: Scene[State]) -> Markup:
         names=scene.names,
         tokens=Markup("".join(map(_drawn, placed))),
         initials=_initials,
+        anyone_hurt=any(each.hurts for each in state.sheets.values()),
         ropes=_ropes(state, placed),
         trail=_trail(scene, placed),
         description=_description(scene, placed),

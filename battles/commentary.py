@@ -57,8 +57,8 @@ def _play(event: Event, before: State, after: State) -> Iterator[Line]:
             )
         case e.LinedUp(team, fyrd, heroes):
             posts = [
-                f"{_names(each)} as {post}"
-                for each, post in ((fyrd, "the fyrd, to defend"), (heroes, "heroes, to raid"))
+                f"{_names(each)} {post}"
+                for each, post in ((fyrd, "to defend as the fyrd"), (heroes, "to raid"))
                 if each
             ]
             yield Line(f"{mention(team)} name {'; '.join(posts)}.", side=after.team_index(team))
@@ -187,8 +187,8 @@ def _dice(event: Event, state: State) -> Iterator[Line]:
         case e.PointKept(party):
             yield Line(f"{parties[party]} lets the roll stand.", tone="minor", side=sides[party])
         case e.Exchanged(before, points):
-            mine, other = map(_change, before, points)
-            yield Line(f"Action points: {raider} {mine}, the fyrd {other}.")
+            his, its = map(_change, before, points)
+            yield Line(f"Action points: {raider} {his}, the fyrd {its}.")
         case e.Modified(party, aids, amount):
             yield Line(f"{parties[party]} gets {signed(amount)} {AIMS[aids].lower()}.", side=sides[party])
 

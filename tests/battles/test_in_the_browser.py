@@ -77,7 +77,7 @@ def test_a_gm_edits_a_sheet_in_place_and_plays_a_dice_match(visit, organiser, ra
     move(gm, "Name the heroes")
     expect(spectator.locator(".bb-tokens .heroes")).to_have_count(3)
     spectator.evaluate(
-        "addEventListener('transitionrun', ({ target, propertyName }) => target.dataset[propertyName] = 'glided')"
+        "addEventListener('transitionrun', (e) => e.target.dataset[e.propertyName] = 'glided')"
     )
     move(gm, "Send in R1")
     expect(spectator.locator(".bb-tokens .raider")).to_have_attribute("data-transform", "glided")
