@@ -34,7 +34,13 @@ ID = r"^[A-Za-z0-9_-]{1,40}$"
 Side = Literal[0, 1]
 
 
-class AbilityIn(Strict):
+class Bounded(Strict):
+    """With a limit on text, pydantic also refuses the lone surrogates that no database can store."""
+
+    model_config = {"str_max_length": 10_000}
+
+
+class AbilityIn(Bounded):
     name: str
     rating: str | int = Field(description="A total such as 25, or text such as 5w.")
     kind: Kind | None = Field(None, description="By default, the usual one for the name.")
@@ -48,7 +54,7 @@ class AbilityOut(BaseModel):
     role: AbilityRole
 
 
-class TeamIn(Strict):
+class TeamIn(Bounded):
     name: str = ""
     clan: str = ""
     names: list[str] = Field([], max_length=rosters.MAX_ROSTER, description="The players' names.")
@@ -59,7 +65,7 @@ class TeamIn(Strict):
     visibility: Visibility = Visibility.PRIVATE
 
 
-class BattlesSheetIn(Strict):
+class BattlesSheetIn(Bounded):
     name: str = ""
     clan: str = ""
     owner: str | None = Field(None, pattern=ID)
@@ -76,7 +82,7 @@ class PlayerIn(BattlesSheetIn):
     abilities: list[AbilityIn] = []
 
 
-class BattlesEdit(Strict):
+class BattlesEdit(Bounded):
     """Only the fields that are given change."""
 
     version: int = Field(ge=0, le=2**31 - 2, description="The version that you read; a stale one is a 409.")
@@ -132,7 +138,7 @@ class TeamOut(BattlesSheetOut):
         return visible_roster(context["request"].user, sheet)
 
 
-class BattleIn(Strict):
+class BattleIn(Bounded):
     home: str = Field(pattern=ID)
     away: str = Field(pattern=ID)
     home_players: list[str] | None = Field(None, description="By default, the first seven on the roster.")

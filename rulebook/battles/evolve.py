@@ -1,15 +1,14 @@
 """Bookkeeping: what each event does to the state. No judgement and no dice."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from rulebook.battles import events as e
-from rulebook.battles.events import FYRD, RAIDER, Event
+from rulebook.battles.events import Event
+from rulebook.battles.evolve_raid import RAID_KEEPERS
 from rulebook.battles.sheets import sheet_of, with_hurts
-from rulebook.battles.state import Ids, Party, Raid, Side, State
+from rulebook.battles.state import Ids, Side, State, put
 
-T = TypeVar("T")
 Keeper = TypeVar("Keeper", bound=Callable[[State, Any], State])
 
 STATISTICS = {
@@ -24,7 +23,7 @@ STATISTICS = {
     "rescued": "Times rescued",
     "outs": "Times out",
 }
-_KEEPERS: dict[type, Callable[[State, Any], State]] = {}
+_KEEPERS = dict(RAID_KEEPERS)
 
 
 def evolve(state: State, event: Event) -> State:
@@ -37,10 +36,6 @@ def _on(*kinds: type) -> Callable[[Keeper], Keeper]:
         return keeper
 
     return register
-
-
-def _put(pair: tuple[T, T], index: int, value: T) -> tuple[T, T]:
-    return (pair[0], value) if index else (value, pair[1])
 
 
 def _counted(state: State, credits: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
@@ -62,7 +57,7 @@ def _without(state: State, players: Ids) -> tuple[Side, Side]:
         fyrd=_less(side.fyrd, players),
         heroes=_less(side.heroes, players),
     )
-    return _put(state.sides, index, side)
+    return put(state.sides, index, side)
 
 
 def _back(state: State, player: str, fyrd: bool = False, hero: bool = False) -> State:
@@ -78,12 +73,7 @@ def _back(state: State, player: str, fyrd: bool = False, hero: bool = False) -> 
         heroes=joined(side.picked[1], side.heroes, hero),
     )
     out = {each: how for each, how in state.out.items() if each != player}
-    return state._replace(sides=_put(state.sides, index, side), out=out)
-
-
-def _raid(state: State) -> Raid:
-    assert state.raid
-    return state.raid
+    return state._replace(sides=put(state.sides, index, side), out=out)
 
 
 @_on(e.Opened, e.Breathed, e.Ruled, e.Judged)
@@ -123,7 +113,7 @@ def _lined_up(state: State, event: e.LinedUp) -> State:
     side = state.sides[index]._replace(
         fyrd=event.fyrd, heroes=event.heroes, picked=named, mustered=named, support=event.support
     )
-    return state._replace(sides=_put(state.sides, index, side), calls=state.calls[1:])
+    return state._replace(sides=put(state.sides, index, side), calls=state.calls[1:])
 
 
 @_on(e.Tired)
@@ -143,108 +133,7 @@ def _hurts_set(state: State, event: e.HurtsSet) -> State:
 def _evaluated(state: State, event: e.Evaluated) -> State:
     index = state.team_index(event.team)
     side = state.sides[index]._replace(evaluation=event.boost.effect)
-    return state._replace(sides=_put(state.sides, index, side))
-
-
-@_on(e.SteppedIn)
-def _stepped_in(state: State, event: e.SteppedIn) -> State:
-    raider, fyrd = event.stances
-    attack, defence = [raider.attack.total, fyrd.attack.total], [raider.defence.total, fyrd.defence.total]
-    mundane = False
-    for boost in event.boosts:
-        if boost.aids != "defence":
-            attack[boost.party] += boost.effect
-        if boost.aids != "attack":
-            defence[boost.party] += boost.effect
-        mundane = mundane or boost.party == RAIDER
-    parties = Party(attack[0], defence[0], event.breath, 0, mundane), Party(attack[1], defence[1])
-    return state._replace(raid=Raid(event.raider, event.stances, parties))
-
-
-@_on(e.SquaredUp)
-def _squared_up(state: State, event: e.SquaredUp) -> State:
-    return state._replace(raid=_raid(state)._replace(starting=event.points, points=event.points))
-
-
-def _aided(party: Party, aids: str, amount: int) -> Party:
-    return party._replace(**{aids: getattr(party, aids) + amount})
-
-
-def _acted(raid: Raid) -> Raid:
-    return raid._replace(turn=1 - raid.turn, actions=raid.actions + (raid.turn == RAIDER))
-
-
-@_on(e.Augmented)
-def _augmented(state: State, event: e.Augmented) -> State:
-    raid, boost = _raid(state), event.boost
-    party = _aided(raid.parties[boost.party], boost.aids, boost.effect)
-    if event.kind == "magic":
-        party = party._replace(magic=(*party.magic, boost.ability.casefold()))
-    else:
-        party = party._replace(mundane=True)
-    return state._replace(raid=_acted(raid._replace(parties=_put(raid.parties, boost.party, party))))
-
-
-@_on(e.Modified)
-def _modified(state: State, event: e.Modified) -> State:
-    raid = _raid(state)
-    party = _aided(raid.parties[event.party], event.aids, event.amount)
-    raid = raid._replace(parties=_put(raid.parties, event.party, party))
-    return state._replace(raid=_acted(raid) if event.action else raid)
-
-
-@_on(e.Waited)
-def _waited(state: State, event: e.Waited) -> State:
-    return state._replace(raid=_acted(_raid(state)))
-
-
-@_on(e.Attacked)
-def _attacked(state: State, event: e.Attacked) -> State:
-    raid = _raid(state)
-    if event.party == FYRD:
-        return state._replace(raid=raid._replace(roll=event))
-    struck = raid.struck or event.strike
-    return state._replace(
-        raid=raid._replace(roll=event, actions=raid.actions + 1, touched=True, struck=struck)
-    )
-
-
-@_on(e.PointOffered)
-def _point_offered(state: State, event: e.PointOffered) -> State:
-    return state._replace(raid=_raid(state)._replace(asked=event.party))
-
-
-@_on(e.PointSpent)
-def _point_spent(state: State, event: e.PointSpent) -> State:
-    raid, sheet = _raid(state), state.sheets[event.player]
-    assert raid.roll
-    roll = replace(raid.roll, contest=event.contest)
-    return state._replace(
-        raid=raid._replace(roll=roll, asked=None, spent=(*raid.spent, event.party), kept=()),
-        sheets={**state.sheets, event.player: sheet._replace(hero_points=sheet.hero_points - 1)},
-    )
-
-
-@_on(e.PointKept)
-def _point_kept(state: State, event: e.PointKept) -> State:
-    raid = _raid(state)
-    return state._replace(raid=raid._replace(asked=None, kept=(*raid.kept, event.party)))
-
-
-@_on(e.Exchanged)
-def _exchanged(state: State, event: e.Exchanged) -> State:
-    raid = _raid(state)._replace(points=event.points, turn=event.turn, roll=None, spent=(), kept=())
-    return state._replace(raid=raid)
-
-
-@_on(e.LineBroke)
-def _line_broke(state: State, event: e.LineBroke) -> State:
-    return state._replace(raid=state.raid and state.raid._replace(actions=0))
-
-
-@_on(e.Retaken)
-def _retaken(state: State, event: e.Retaken) -> State:
-    return state._replace(raid=None)
+    return state._replace(sides=put(state.sides, index, side))
 
 
 @_on(e.RaidEnded)
@@ -261,7 +150,7 @@ def _raid_ended(state: State, event: e.RaidEnded) -> State:
         credits.append((event.lead, "lead_catches"))
     gone = (raider,) if raider in side.gone else (*side.gone, raider)
     return state._replace(
-        sides=_put(state.sides, state.raiding, side._replace(raids=side.raids + 1, gone=gone)),
+        sides=put(state.sides, state.raiding, side._replace(raids=side.raids + 1, gone=gone)),
         raid=None,
         counts=_counted(state, credits),
         worked=state.worked.union(state.defenders.fyrd, (raider,)),
@@ -288,7 +177,7 @@ def _eliminated(state: State, event: e.Eliminated) -> State:
 def _scored(state: State, event: e.Scored) -> State:
     index = state.team_index(event.team)
     side = state.sides[index]
-    return state._replace(sides=_put(state.sides, index, side._replace(points=side.points + event.points)))
+    return state._replace(sides=put(state.sides, index, side._replace(points=side.points + event.points)))
 
 
 @_on(e.Wiped)
@@ -330,7 +219,7 @@ def _arrived(state: State, event: e.Arrived) -> State:
             mustered=(side.mustered[0], side.mustered[1] + new),
         )
     sheets = {**state.sheets, event.player.id: sheet_of(event.player)}
-    return state._replace(sides=_put(state.sides, index, side), sheets=sheets)
+    return state._replace(sides=put(state.sides, index, side), sheets=sheets)
 
 
 @_on(e.Substituted)
@@ -349,14 +238,14 @@ def _substituted(state: State, event: e.Substituted) -> State:
         picked=(swapped(side.picked[0]), swapped(side.picked[1])),
         mustered=(swapped(side.mustered[0]), swapped(side.mustered[1])),
     )
-    return state._replace(sides=_put(state.sides, index, side))
+    return state._replace(sides=put(state.sides, index, side))
 
 
 @_on(e.RaidsSet)
 def _raids_set(state: State, event: e.RaidsSet) -> State:
     index = state.team_index(event.team)
     side = state.sides[index]._replace(raids=event.made, allowed=event.allowed)
-    return state._replace(sides=_put(state.sides, index, side))
+    return state._replace(sides=put(state.sides, index, side))
 
 
 @_on(e.Ended)

@@ -20,11 +20,10 @@ from rulebook.battles.raids import (
     matchup,
     needs_breath,
     source_of,
-    under_way,
 )
 from rulebook.battles.results import RESULTS, exchanged, for_raider
 from rulebook.battles.setup import Player, Setup, Team
-from rulebook.battles.state import Raid, State, begin
+from rulebook.battles.state import Raid, State, begin, under_way
 from rulebook.battles.strength import Free, opening
 from rulebook.dice import RecordedDice
 from rulebook.herowars.augments import EFFECTS, augment_odds, flat_bonus, resistance

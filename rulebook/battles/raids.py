@@ -8,7 +8,7 @@ from rulebook.battles import events as e
 from rulebook.battles.court import require_raider
 from rulebook.battles.events import FYRD, RAIDER, Boost, Rated
 from rulebook.battles.results import settle
-from rulebook.battles.state import Move, Raid, State, require
+from rulebook.battles.state import Move, Raid, State, require, under_way
 from rulebook.battles.stored import check_number
 from rulebook.battles.strength import (
     Free,
@@ -63,11 +63,6 @@ def step_in(move: Move, command: c.StepIn) -> None:
     if state.house.mode == "long":
         raider, fyrd = under_way(move.state).parties
         move.emit(e.SquaredUp((starting_points(raider.attack), starting_points(fyrd.defence))))
-
-
-def under_way(state: State) -> Raid:
-    assert state.raid
-    return state.raid
 
 
 def breath_resistance(raid: Raid) -> int:

@@ -6,7 +6,7 @@ from rulebook.battles import events as e
 from rulebook.battles.commands import HeroPoint
 from rulebook.battles.court import end_raid
 from rulebook.battles.events import FYRD, RAIDER, RaidEnding
-from rulebook.battles.state import Ids, Move, Raid, State, require
+from rulebook.battles.state import Ids, Move, Raid, State, require, under_way
 from rulebook.battles.strength import weakest_first
 from rulebook.herowars.contests import REVERSED, VICTORIES, Contest, Outcome, with_hero_point
 from rulebook.herowars.extended import Stakes, ending, exchange, stakes_of
@@ -73,8 +73,7 @@ def _differs(now: Upshot, then: Upshot) -> bool:
 
 def settle(move: Move) -> None:
     """Offers a hero point wherever one would change something, the loser first, then applies the roll."""
-    state, raid = move.state, move.state.raid
-    assert raid
+    state, raid = move.state, under_way(move.state)
     roll = raid.roll
     assert roll
     now = upshot(state, raid, roll, roll.contest)
@@ -106,8 +105,7 @@ def result_of(state: State, raider: str, outcome: Outcome) -> e.RaidEnded:
 
 
 def hero_point(move: Move, command: HeroPoint) -> None:
-    state, raid = move.state, move.state.raid
-    assert raid
+    state, raid = move.state, under_way(move.state)
     assert raid.roll
     assert raid.asked is not None
     if command.player:

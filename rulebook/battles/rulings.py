@@ -6,7 +6,7 @@ from rulebook.battles.court import MAX_REASON
 from rulebook.battles.events import FYRD, RAIDER
 from rulebook.battles.raids import breathe, require_aim, require_free_hand, skip_idle_fyrd
 from rulebook.battles.seasons import begin_season, put_out
-from rulebook.battles.state import Move, State, require, require_all
+from rulebook.battles.state import Move, State, require, require_all, under_way
 from rulebook.battles.stored import check_number, check_text
 from rulebook.words import Refused, mention
 
@@ -77,8 +77,7 @@ def set_hurts(move: Move, command: c.SetHurts) -> None:
 
 
 def modify(move: Move, command: c.Modify) -> None:
-    state, raid = move.state, move.state.raid
-    assert raid
+    state, raid = move.state, under_way(move.state)
     party = RAIDER if state.team_index(command.team) == state.raiding else FYRD
     require_aim(state, party, command.aids)
     check_number(command.amount, "A modifier", -MAX_MODIFIER, MAX_MODIFIER)

@@ -1,7 +1,7 @@
 """Where a match stands, and the plain questions that can be asked of it."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from rulebook.battles.commands import Departure
 from rulebook.battles.events import Attacked, Ended, Event, How, Post, RaidEnded, Stance
@@ -11,6 +11,7 @@ from rulebook.battles.sheets import Sheet, sheet_of
 from rulebook.game import Step
 from rulebook.words import Refused, mention
 
+T = TypeVar("T")
 Ids = tuple[str, ...]
 Phase = Literal["line_up", "ready", "action", "hero_point", "rescue", "over"]
 
@@ -163,6 +164,15 @@ def begin(setup: Setup) -> State:
     rosters = [tuple(player.id for player in team.players) for team in setup.teams]
     first, second = (Side(team.id, roster, roster) for team, roster in zip(setup.teams, rosters, strict=True))
     return State(setup, setup.house, sheets, (first, second), {}, {}, {})
+
+
+def put(pair: tuple[T, T], index: int, value: T) -> tuple[T, T]:
+    return (pair[0], value) if index else (value, pair[1])
+
+
+def under_way(state: State) -> Raid:
+    assert state.raid
+    return state.raid
 
 
 def require(state: State, player: str, among: Ids, otherwise: str) -> None:
