@@ -18,6 +18,7 @@ from stormcourt.clubs.forms import time_zones
 from stormcourt.clubs.models import Club, User
 from stormcourt.keeping.tables import club_tables
 from stormcourt.keeping.verify import replayed
+from stormcourt.leagues.sport import sports
 from stormcourt.matches.commentary import commentary
 from stormcourt.matches.game import games
 from stormcourt.matches.house import read_house
@@ -26,8 +27,9 @@ from stormcourt.matches.schemas import MatchOut, match_out
 from stormcourt.matches.timeline import remember
 
 _LINK = re.compile(rb'href="(/[\w/.-]+)"')
-#: Every row's own page is drawn. Of each other kind of page that those link to, this many are.
-OF_EACH_KIND = 3
+#: Every row's own page is drawn. Of each other kind of page that those link to, this many are, for the
+#: club and again for each competition.
+OF_EACH_KIND = 2
 MOST_SIDES = 1000
 
 
@@ -37,6 +39,10 @@ def inspect(club: Club, owner: User, ids: Collection[str]) -> None:
     for preset in club.presets.all():
         with _blaming(f"The house rules {preset}"):
             read_house(games()[preset.game], preset.values)
+    for competition in club.competitions.all():
+        with _blaming(f"The competition {competition}"):
+            sport = sports()[competition.game]
+            read_house(sport.game, sport.house_values(competition))
     for match in club.matches.iterator():
         with _blaming(f"The match of {match.started_at:%Y-%m-%d %H:%M}"):
             _check_match(match)
@@ -69,9 +75,14 @@ def _check_match(match: Match) -> None:
     remember(match.id, position)
 
 
+def _kind(path: str) -> tuple[str, str | None]:
+    found = resolve(path)
+    return found.route, found.kwargs.get("competition_id")
+
+
 def _draw_pages(owner: User, ids: Collection[str]) -> None:
     links: set[str] = set()
-    drawn: Counter[str] = Counter()
+    drawn: Counter[tuple[str, str | None]] = Counter()
 
     def draw(path: str) -> None:
         request = HttpRequest()
@@ -79,7 +90,7 @@ def _draw_pages(owner: User, ids: Collection[str]) -> None:
         request.META.update(SERVER_NAME="localhost", SERVER_PORT="80")
         request.resolver_match = found = resolve(path)
         vars(request).update(user=owner, session={}, htmx=HtmxDetails(request))
-        drawn[found.route] += 1
+        drawn[_kind(path)] += 1
         page = found.func(request, *found.args, **found.kwargs).content
         for link in {link.decode() for link in _LINK.findall(page)} - links:
             if any(part in ids for part in link.split("/")):
@@ -95,5 +106,5 @@ def _draw_pages(owner: User, ids: Collection[str]) -> None:
     while waiting:
         path = waiting.popleft()
         with _blaming(f"The page {path}"), suppress(Http404, PermissionDenied, Refused):
-            if drawn[resolve(path).route] < OF_EACH_KIND:
+            if drawn[_kind(path)] < OF_EACH_KIND:
                 draw(path)
