@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stormcourt.matches.models import Match
+from tests.battles.factories import TeamFactory
 from tests.browser import PHONE, accessibility_faults
 
 pytestmark = pytest.mark.browser
@@ -94,3 +95,25 @@ def test_a_gm_edits_a_sheet_in_place_and_plays_a_dice_match(visit, organiser, ra
     gm.get_by_text("Auto", exact=True).click()
     move(gm, "The whole match")
     expect(spectator.locator(".standing")).to_contain_text("Won by")
+
+
+def test_a_team_is_renamed_in_place_and_its_players_follow_it_into_the_set_up(visit, organiser, rams, bears):
+    TeamFactory(club=rams.club, name="Wolves", size=9)
+    gm = visit(rams.get_absolute_url(), organiser, PHONE)
+    gm.get_by_role("link", name="Edit team").click()
+    gm.get_by_label("Name", exact=True).fill("Red Rams")
+    gm.get_by_role("button", name="Save").click()
+    expect(gm.get_by_role("heading", level=1)).to_have_text("Red Rams")
+    gm.get_by_role("link", name="Edit R2").click()
+    gm.get_by_role("link", name="Cancel").click()
+    expect(gm.get_by_role("article")).to_have_count(7)
+    assert (gm.url.endswith(rams.id), accessibility_faults(gm)) == (True, [])
+
+    gm.get_by_role("link", name="Start a match").click()
+    gm.locator("[name=away]").select_option("Wolves")
+    gm.get_by_label("W1").uncheck()
+    gm.get_by_label("W9").check()
+    gm.get_by_label("Spectators may see these players").check()
+    gm.get_by_label("Title").press("Enter")
+    expect(gm.locator(".bb-tokens")).to_contain_text("W9")
+    expect(gm.locator(".bb-tokens")).not_to_contain_text("W1")
