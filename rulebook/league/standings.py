@@ -214,7 +214,8 @@ def _explain(split: _Split, above: Sequence[str], below: Sequence[str], points: 
     figures = f"{high:+} to {low:+}" if "difference" in measure else f"{high} to {low}"
     among = ""
     if split.tiebreak == "head-to-head" and len(split.among) > 2:
-        among = f", in the games between {_names(split.among)}"
+        group = _names(split.among) if len(split.among) == 3 else f"the {len(split.among)} who were level"
+        among = f", in the games between {group}"
     return (
         f"Level on {points} point{'' if points == 1 else 's'}: "
         f"{_names(above)} above {_names(below)} on {measure} ({figures}){among}."

@@ -42,7 +42,7 @@ def table(
     """
     from rulebook.league.results import Scoring, decides
     from rulebook.league.standings import standings
-    from stormcourt.spreadsheets.limits import MAX_BYTES
+    from stormcourt.spreadsheets.limits import MAX_BYTES, MAX_COMMAND_ROWS
     from stormcourt.spreadsheets.results import read_results
 
     win, draw, loss = _numbers(points, "--points", "3,1,0")
@@ -50,7 +50,7 @@ def table(
     order = tuple(filter(None, (each.strip().lower() for each in tiebreaks.split(","))))
     scoring = Scoring(win, draw, loss, bonus, margin, walkover_score, order)
 
-    found = read_results(file.read(MAX_BYTES + 1), "either")
+    found = read_results(file.read(MAX_BYTES + 1), "either", MAX_COMMAND_ROWS)
     if not found.scored:
         raise Refused("The columns home_score and away_score are missing.")
     if found.problems:

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rulebook.league.results import result
 from rulebook.words import Refused, with_names
-from stormcourt.clubs.access import fetch, fetch_club, listed_for, signed_in
+from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for, signed_in
 from stormcourt.clubs.models import Role
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.leagues import results, schemas
@@ -135,9 +135,13 @@ def league_fixtures(request: HttpRequest, competition_id: str, window: Query[Fix
 def league_history(request: HttpRequest, competition_id: str, window: Query[Window]) -> Any:
     competition = fetch(request.user, Competition, competition_id)
     changes = [*window.of(competition.changes.select_related("author").order_by("-at", "id"))]
-    names = names_ever(competition, changes)
+    names, member = names_ever(competition, changes), has_role(request.user, competition.club)
     items = [
-        vars(each) | {"author": each.author and each.author.username, "text": with_names(each.text, names)}
+        vars(each)
+        | {
+            "author": each.author.username if each.author and member else None,
+            "text": with_names(each.text, names),
+        }
         for each in changes
     ]
     return {"items": items, "count": competition.changes.count()}

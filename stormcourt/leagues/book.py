@@ -6,7 +6,7 @@ from datetime import date, time
 from functools import cached_property
 from threading import Lock
 
-from cachetools import LRUCache, cached
+from cachetools import LRUCache
 
 from rulebook.league import bracket as knockout
 from rulebook.league.bracket import Started, Tie
@@ -40,7 +40,7 @@ class Book:
     """It knows entrants only by key, so that a renamed sheet leaves it true."""
 
     def __init__(self, competition: Competition) -> None:
-        self.competition = competition
+        self.competition, self.version = competition, competition.version
         self.entrants = {each.key: each for each in competition.entrants.order_by("number")}
         self.adjustments = sorted(competition.adjustments.all(), key=lambda each: (each.points, each.id))
         #: In the order of the draw.
@@ -248,11 +248,18 @@ class Book:
         return f"Round {fixture.round}" if fixture.stage == Stage.LEAGUE else "Friendlies"
 
 
-@cached(
-    LRUCache(40_000, getsizeof=lambda book: 100 + len(book.fixtures)),
-    key=lambda competition: (competition.id, competition.version),
-    lock=Lock(),
-)
+_BOOKS: LRUCache[object, Book] = LRUCache(40_000, getsizeof=lambda book: 100 + len(book.fixtures))
+_LOCK = Lock()
+
+
 def book_of(competition: Competition) -> Book:
     """Shared between requests, so never changed. A write makes its own `Book`, as it may be rolled back."""
-    return Book(competition)
+    with _LOCK:
+        book = _BOOKS.get(competition.id)
+    return book if book and book.version == competition.version else share(Book(competition))
+
+
+def share(book: Book) -> Book:
+    with _LOCK:
+        _BOOKS[book.competition.id] = book
+    return book

@@ -118,19 +118,22 @@ def add_fixture(fixture: Fixture, by: User | None) -> None:
     with editing(competition):
         book = Book(competition)
         check_room(len(book.fixtures) + 1)
-        place(fixture, book.entrants, last_rounds(book.fixtures))
+        place(fixture, book.entrants, rounds_taken(book.fixtures))
         fixture.save()
         note(competition, by, f"Added {wording.versus(fixture)} ({fixture.stage}).", fixture=fixture)
 
 
-def last_rounds(fixtures: Sequence[Fixture]) -> Counter[str]:
-    """Each entrant's last league round, given fixtures in the order of the draw."""
-    league = (each for each in fixtures if each.stage == Stage.LEAGUE)
-    return Counter({side: each.round for each in league for side in (each.home, each.away)})
+def rounds_taken(fixtures: Sequence[Fixture]) -> defaultdict[str, set[int]]:
+    taken = defaultdict(set)
+    for each in fixtures:
+        if each.stage == Stage.LEAGUE:
+            taken[each.home].add(each.round)
+            taken[each.away].add(each.round)
+    return taken
 
 
-def place(fixture: Fixture, entrants: dict[str, Entrant], last_round: Counter[str]) -> None:
-    """Checks the sides of a fixture made outside the draw, and gives it a division and a round."""
+def place(fixture: Fixture, entrants: dict[str, Entrant], taken: defaultdict[str, set[int]]) -> None:
+    """Checks the sides of a fixture made outside the draw, and finds its division and a free round."""
     home, away = entrants.get(fixture.home), entrants.get(fixture.away)
     if not home or not away or home == away:
         raise Refused("Choose two different entrants.")
@@ -140,9 +143,10 @@ def place(fixture: Fixture, entrants: dict[str, Entrant], last_round: Counter[st
         return
     if home.division != away.division:
         raise Refused(f"{wording.versus(fixture)} crosses divisions, so it can only be a friendly.")
-    fixture.round = fixture.round or max(last_round[home.key], last_round[away.key]) + 1
-    for key in (home.key, away.key):
-        last_round[key] = max(last_round[key], fixture.round)
+    ours, theirs = taken[home.key], taken[away.key]
+    fixture.round = fixture.round or next(n for n in count(1) if n not in ours and n not in theirs)
+    ours.add(fixture.round)
+    theirs.add(fixture.round)
 
 
 def remove_fixture(fixture: Fixture, by: User | None) -> None:

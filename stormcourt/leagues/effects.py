@@ -11,7 +11,7 @@ from django.db.models import F
 
 from rulebook.words import Refused, mention, with_names
 from stormcourt.leagues import wording
-from stormcourt.leagues.book import Book, book_of
+from stormcourt.leagues.book import Book, book_of, share
 from stormcourt.leagues.draws import clash_warnings
 from stormcourt.leagues.models import Competition, Fixture, Stage
 from stormcourt.leagues.sport import names_in
@@ -73,6 +73,7 @@ def attempt(
         effect.report = report
         effect.token = hashlib.sha256(f"{request}{effect}".encode(errors="replace")).hexdigest()[:24]
         effect.done = token in (True, effect.token)
+        transaction.on_commit(lambda: share(after))
         transaction.set_rollback(not effect.done)
     return effect
 

@@ -35,7 +35,7 @@ def record(
 ) -> None:
     """Enters or corrects a result or, with None, clears it and lets go of its match.
 
-    `seen` is the fixture's version when the person last looked. Sending the same result again changes nothing.
+    `seen` is the fixture's version when the person last looked. The same result again changes nothing.
     """
     with editing(fixture.competition):
         reload(fixture)

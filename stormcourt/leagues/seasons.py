@@ -51,13 +51,18 @@ def change_settings(
         if competition.entrants.filter(division__gte=len(values["divisions"]) or 1).exists():
             raise Refused("Move the entrants out of a division before you remove it.")
         said = [
-            f"{name.replace('_', ' ')} {getattr(competition, name)} → {new}" for name, new in changed.items()
+            f"{name.replace('_', ' ')} from {_plain(getattr(competition, name))} to {_plain(new)}"
+            for name, new in changed.items()
         ]
         said += ["house rules"] if house != sport.house_values(competition) else []
         Competition.objects.filter(id=competition.id).update(**changed)
         sport.save_house(competition, house)
         if said:
             note(competition, by, f"Changed {listed(said)}.")
+
+
+def _plain(value: object) -> object:
+    return "none" if value in ("", []) else ", ".join(value) if isinstance(value, list) else value
 
 
 def change_visibility(competition: Competition, visibility: str, by: User | None) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from charset_normalizer import from_bytes
 
 from rulebook.words import Refused
-from stormcourt.spreadsheets.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
+from stormcourt.spreadsheets.limits import MAX_BYTES, MAX_COLUMNS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
 
 Grid = Iterator[list[str]]
 
@@ -17,7 +17,7 @@ FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ ']{0,80}[=+\-@＝＋－＠])")
 _DEFUSED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[ ']{0,80}[=+\-@＝＋－＠])")
 
 
-def grids(source: bytes | str) -> Iterator[tuple[str, Grid]]:
+def grids(source: bytes | str, most_rows: int) -> Iterator[tuple[str, Grid]]:
     """Each way to see the file, by name: a workbook's sheets, or the text split at each separator."""
     if len(source) > MAX_BYTES:
         raise Refused(f"The file is larger than {MAX_BYTES // 1_000_000} MB. Split it into smaller files.")
@@ -35,17 +35,17 @@ def grids(source: bytes | str) -> Iterator[tuple[str, Grid]]:
     if not source.strip():
         raise Refused("The file is empty, or is not text. Save it as .xlsx or CSV (UTF-8).")
     for separator in "\t,;|":
-        yield "", _split(source, separator)
+        yield "", _split(source, separator, most_rows)
 
 
-def _split(text: str, separator: str) -> Grid:
+def _split(text: str, separator: str, most_rows: int) -> Grid:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     defused, odd_quote = "'" in text, text.count('"') % 2
     try:
         for number, row in enumerate(reader, 1):
-            if number > MAX_ROWS and any(row):
-                raise Refused(TOO_MANY_ROWS)
-            if number > MAX_ROWS:
+            if number > most_rows and any(row):
+                raise Refused(TOO_MANY_ROWS.format(most_rows))
+            if number > most_rows:
                 continue
             if odd_quote and reader.line_num > number:
                 raise Refused(f"Row {number} has a quotation mark that is never closed.")

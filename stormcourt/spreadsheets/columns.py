@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rulebook.words import Refused
 from stormcourt.spreadsheets.cells import Grid, grids
-from stormcourt.spreadsheets.limits import MAX_NAME
+from stormcourt.spreadsheets.limits import MAX_NAME, MAX_ROWS
 
 _HEADINGS_WITHIN = 50
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"), "") | dict.fromkeys([*range(32), 127], " ")
@@ -72,6 +72,7 @@ def read_sheet(
     enough: Callable[[Collection[str]], bool],
     wanted: str,
     seconds: Mapping[str, str] | None = None,
+    most_rows: int = MAX_ROWS,
 ) -> Sheet:
     """The first sheet with `enough` of the headings, which are given as each column's `bare` spellings.
 
@@ -79,7 +80,7 @@ def read_sheet(
     """
     known = {spelling: column for column, words in headings.items() for spelling in words.split()}
     found: Sheet | None = None
-    for name, grid in grids(source):
+    for name, grid in grids(source, most_rows):
         for number, row in enumerate(islice(grid, _HEADINGS_WITHIN), 1):
             named = [(known[word], index) for index, cell in enumerate(row) if (word := bare(cell)) in known]
             if not enough([column for column, _ in named]):

@@ -3,8 +3,10 @@
 MAX_BYTES = 5_000_000
 MAX_UNPACKED_BYTES = 25_000_000
 MAX_ROWS = 20_000
+#: For text given to `stormcourt table`, which holds up nobody else.
+MAX_COMMAND_ROWS = 250_000
 MAX_COLUMNS = 100
 MAX_NAME = 80
 
-TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it into smaller files."
+TOO_MANY_ROWS = "The file has more than {:,} rows. Split it into smaller files."
 TOO_MANY_COLUMNS = f"The file has more than {MAX_COLUMNS} columns. Delete those that are not needed."

@@ -11,6 +11,7 @@ from rulebook.league.results import KINDS, MAX_SCORE, Kind, Result, result
 from rulebook.words import Refused, listed
 from stormcourt.spreadsheets.columns import Problem, bare, checked_name, fold, read_sheet, shown, spellings
 from stormcourt.spreadsheets.dates import Order, order_of, read_date, read_time
+from stormcourt.spreadsheets.limits import MAX_ROWS
 
 _HEADINGS = {
     "date": "date matchdate gamedate datetime dateplayed playedon when",
@@ -66,13 +67,14 @@ class Results(NamedTuple):
     scored: bool
 
 
-def read_results(source: bytes | str, order: Order | None = None) -> Results:
+def read_results(source: bytes | str, order: Order | None = None, most_rows: int = MAX_ROWS) -> Results:
     sheet = read_sheet(
         source,
         _HEADINGS,
         _enough,
         "It needs date, home, away, home_score and away_score.",
         {"score": "score2"},
+        most_rows,
     )
     order = order or order_of((row, cells["date"]) for row, cells in sheet.rows if "date" in cells)
     names = spellings(cells[side] for _, cells in sheet.rows for side in ("home", "away") if side in cells)

@@ -106,7 +106,7 @@ class _Gauge:
             self._cell(attributes)
         elif tag in ("v", "is"):
             if self._cell_row > limits.MAX_ROWS:
-                raise Refused(limits.TOO_MANY_ROWS)
+                raise Refused(limits.TOO_MANY_ROWS.format(limits.MAX_ROWS))
             if self._column > limits.MAX_COLUMNS:
                 raise Refused(limits.TOO_MANY_COLUMNS)
         elif tag == "row":

@@ -181,3 +181,19 @@ def test_hiding_a_league_hides_its_matches(league, client):
     season.client.post(f"{season.url}/manage", {"visibility": "private"})
     assert Competition.objects.get().visibility == "private"
     assert client.get(match.get_absolute_url()).status_code == 404
+
+
+def test_the_list_opens_at_the_first_round_still_to_play(league):
+    season = league("ABCD").play("A 1-0 D, B 1-0 C")
+    assert "Round 1" not in text(season.client.get(f"{season.url}/fixtures"))
+    assert "Round 1" in text(season.client.get(f"{season.url}/fixtures?from=0"))
+
+
+def test_only_members_see_who_made_a_change(league, client):
+    season = league("AB").play("A 1-0 B")
+    for path in (
+        f"{season.url}/history",
+        f"/api{season.url}/history",
+        season.fixture("A", "B").get_absolute_url(),
+    ):
+        assert "orla" not in text(client.get(path))

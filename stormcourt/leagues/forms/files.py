@@ -42,7 +42,10 @@ class ImportForm(forms.Form):
         self.source: bytes | str
         if given["file"]:
             self.source = content = given["file"].read(MAX_BYTES + 1)
-            data["pasted"], data["held"] = "", base64.urlsafe_b64encode(content).decode()
+            data["pasted"], data["held"] = (
+                "",
+                "" if content[MAX_BYTES:] else base64.urlsafe_b64encode(content).decode(),
+            )
         elif given["pasted"].strip():
             self.source, data["held"] = given["pasted"], ""
         else:

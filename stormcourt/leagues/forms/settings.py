@@ -72,6 +72,7 @@ class VisibilityForm(forms.Form):
 
 
 class EntryForm(forms.Form):
+    everyone = forms.BooleanField(required=False)
     sheets = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
     names = ListField(
         "\n", widget=forms.Textarea({"rows": 5}), help_text="One on each line. Paste a column if you like."
@@ -88,11 +89,19 @@ class EntryForm(forms.Form):
         self.fields["names"].label = f"New {sport.entrant}s"
         sheets: Any = self.fields["sheets"]
         sheets.label, sheets.choices = (
-            f"The club's {sport.entrant}s",
+            f"Choose {sport.entrant}s",
             by_name(dict(free.values_list("id", "name"))),
         )
-        if not sheets.choices:
+        self.free = [key for key, _ in sheets.choices]
+        self.fields["everyone"].label = f"Enter all {len(self.free)} of the club's {sport.entrant}s"
+        if len(self.free) < 3:
+            del self.fields["everyone"]
+        if not self.free:
             del self.fields["sheets"]
+
+    @property
+    def keys(self) -> list[str]:
+        return self.free if self.cleaned_data.get("everyone") else self.cleaned_data.get("sheets", [])
 
 
 class EntrantForm(forms.Form):

@@ -11,7 +11,7 @@ from rulebook.words import Refused, with_names
 from stormcourt.clubs.models import User
 from stormcourt.leagues import wording
 from stormcourt.leagues.book import Book
-from stormcourt.leagues.draws import draw_bracket, last_rounds, place
+from stormcourt.leagues.draws import draw_bracket, place, rounds_taken
 from stormcourt.leagues.editing import check_room, editing, save
 from stormcourt.leagues.importing.report import SAME, BadRows, Read, Report, enter_all
 from stormcourt.leagues.models import Change, Competition, Fixture, Stage
@@ -131,7 +131,7 @@ def _save_games(competition: Competition, games: Sequence[Game], by: User | None
     check_room(len(book.fixtures) + len(games) - len(paired))
 
     reads, changed, changes, problems = [], [], [], []
-    last_round, taken = last_rounds(book.fixtures), Counter(each.round for each in book.fixtures)
+    busy, taken = rounds_taken(book.fixtures), Counter(each.round for each in book.fixtures)
     for game in games:
         line, fixture = game.line, paired.get(game.line.row)
         action = SAME
@@ -147,7 +147,7 @@ def _save_games(competition: Competition, games: Sequence[Game], by: User | None
             try:
                 if game.stage == Stage.LEAGUE and not competition.is_league:
                     raise Refused("A knockout has no league games.")
-                place(fixture, book.entrants, last_round)
+                place(fixture, book.entrants, busy)
             except Refused as refusal:
                 problems.append(
                     Problem(line.row, with_names(str(refusal), {game.home: line.home, game.away: line.away}))

@@ -19,7 +19,7 @@ def add(request: HttpRequest, competition_id: str) -> HttpResponse:
     def change() -> None:
         given = form.cleaned_data
         with editing(competition):
-            keys = [*given.get("sheets", ()), *entrants.sheets_named(competition, given["names"]).values()]
+            keys = [*form.keys, *entrants.sheets_named(competition, given["names"]).values()]
             entrants.enter(competition, dict.fromkeys(keys, given.get("division", 0)), by)
 
     return change_page(

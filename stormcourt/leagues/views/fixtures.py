@@ -1,11 +1,11 @@
 """The list of fixtures, where scores are typed and matches started, and each fixture's own page."""
 
+import re
 from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -46,8 +46,8 @@ def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = Fals
         for each in (chase if outstanding else book.fixtures)
         if not entrant or entrant in (each.home, each.away)
     ]
-    upcoming = next((index for index, each in enumerate(rows) if book.to_play(each)), 0)
-    shown = Paginator(rows, PAGE).get_page(request.GET.get("page") or upcoming // PAGE + 1)
+    begin = 0 if outstanding or entrant else _beginning(book, request.GET.get("from", ""))
+    shown = page_of(request, rows[begin:], PAGE)
     return page(
         request,
         competition,
@@ -56,6 +56,7 @@ def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = Fals
         names=names,
         book=book,
         page=shown,
+        begin=begin,
         rounds=[(title, [*games]) for title, games in groupby(shown, lambda each: _round_title(book, each))],
         today=day,
         chase=chase,
@@ -65,6 +66,17 @@ def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = Fals
         clashes=draws.clash_warnings(book, [*shown]) if organises(request.user, competition.club) else {},
         faults=faults,
     )
+
+
+def _beginning(book: Book, asked: str) -> int:
+    """Unless asked otherwise, the list opens at the first round with something to play."""
+    if re.fullmatch("[0-9]{1,5}", asked) and int(asked) < len(book.fixtures):
+        return int(asked)
+    rounds = [(each.stage, each.round) for each in book.fixtures]
+    waiting = next((index for index, each in enumerate(book.fixtures) if book.to_play(each)), None)
+    if waiting is None:
+        return rounds.index(rounds[-1]) if len(rounds) > PAGE else 0
+    return rounds.index(rounds[waiting])
 
 
 def _round_title(book: Book, fixture: Fixture) -> str:

@@ -52,7 +52,7 @@ def new(request: HttpRequest, club_id: str, game: str) -> HttpResponse:
     seen, house = VisibilityForm(posted(request)), RulesForm(request, competition)
     if request.method == "POST" and not any(each.errors for each in (form, entry, seen, house)):
         competition = Competition(club=club, game=game, **form.settings, **seen.cleaned_data)
-        keys, names = entry.cleaned_data.get("sheets", ()), entry.cleaned_data["names"]
+        keys, names = entry.keys, entry.cleaned_data["names"]
         try:
             seasons.found(competition, house.values, signed_in(request.user), keys, names)
         except Refused as refusal:
