@@ -31,7 +31,7 @@
     for (const part of [...moment.content.children]) {
       Idiomorph.morph(byId(part.id), part, {
         callbacks: {
-          beforeNodeMorphed: (node) => node.id !== "play-pause",
+          beforeNodeMorphed: (node) => !node.matches?.("#play-pause, #scrub, noscript"),
           beforeAttributeUpdated: (name) => name !== "open",
         },
       });

@@ -36,7 +36,7 @@ def swing_of(course: Course, sides: tuple[str, str]) -> Swing:
 
 
 def _point(mark: Mark, last: int, reach: float) -> tuple[int, int]:
-    """Heights go by the square root, so that a long close struggle is not flattened by the rout that ends it."""
+    """Heights go by the square root, so that a close struggle is not flattened by the rout that ends it."""
     height = copysign(sqrt(min(1.0, abs(mark.lead) / reach)), mark.lead)
     return round(WIDTH * (mark.seq - 1) / max(last - 1, 1)), round(HALF_HEIGHT * height)
 

@@ -24,7 +24,7 @@ CHAPTER = 100
 #: Control characters, and those that reverse the direction of what follows.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 #: Inline markup, and what would make a bare address into a link.
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~#$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>&|~#$@]|:(?=[^\s\d])|(?<=www)\.", re.IGNORECASE)
 
 
 def one_line(text: str) -> str:

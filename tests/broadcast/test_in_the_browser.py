@@ -35,6 +35,20 @@ def test_a_spectator_steps_scrubs_and_plays_a_replay_and_links_to_a_moment(visit
     expect(page.locator("#play-pause")).to_have_text("Play")
 
 
+def test_dragging_follows_the_pointer_and_finds_moves_made_since_the_page_was_opened(visit, club):
+    match = enter(start(club), *COMEBACK[:8])
+    page = visit(f"/matches/{match.id}/replay")
+    enter(match, *COMEBACK[8:])
+    track = page.get_by_role("slider").bounding_box()
+    page.mouse.move(track["x"] + 6, track["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(track["x"] + track["width"] / 2, track["y"] + 20)
+    expect(page.locator("#whereabouts")).to_contain_text("of 15")
+    page.mouse.move(track["x"] + track["width"], track["y"] + 20, steps=5)
+    expect(page.locator("#whereabouts")).to_have_text("Move 15 of 15")
+    expect(page.get_by_role("img", name="Chart of the swing")).to_have_accessible_name(re.compile("twice"))
+
+
 def test_a_replay_says_when_the_network_is_cut_and_goes_on_afterwards(visit, club):
     page = visit(f"/matches/{comeback(club).id}/replay?at=3")
     page.context.set_offline(True)
