@@ -6,12 +6,13 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 from django.utils import timezone
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, vText
 
 from rulebook.words import with_names
 from stormcourt.leagues import wording
 from stormcourt.leagues.book import book_of
 from stormcourt.leagues.models import Competition
+from stormcourt.spreadsheets.columns import tidy
 
 
 @cached(
@@ -26,7 +27,7 @@ def calendar(competition: Competition, names: Mapping[str, str], site: str, entr
     for name, value in (
         ("prodid", "-//Stormcourt//Fixtures//EN"),
         ("version", "2.0"),
-        ("x-wr-calname", title),
+        ("x-wr-calname", vText(tidy(title))),
     ):
         feed.add(name, value)
     for fixture in book.by_date:
@@ -48,9 +49,9 @@ def calendar(competition: Competition, names: Mapping[str, str], site: str, entr
             "dtstamp": now,
             # A withdrawal calls a game off without touching its row, so the competition's count is used.
             "sequence": competition.version,
-            "summary": with_names(wording.versus(fixture), names),
-            "description": "\n".join(about),
-            "location": fixture.court,
+            "summary": tidy(with_names(wording.versus(fixture), names)),
+            "description": "\n".join(map(tidy, about)),
+            "location": tidy(fixture.court),
             "status": "CANCELLED" if off else "CONFIRMED",
             "url": site + fixture.get_absolute_url(),
         }

@@ -145,3 +145,27 @@ def test_a_teams_calendar_has_only_its_games_and_names_stay_text(league, client)
     season = league([odd, "C", "D"], Timetable(date(2026, 3, 28)))
     found = events(client, f"{season.url}/calendar/{season.keys[odd]}.ics")
     assert [odd in each["summary"] for each in found] == [True, True]
+
+
+def test_a_line_break_in_a_name_cannot_add_to_a_calendar_or_a_header(league, client):
+    odd = "Cup\r\nBEGIN:VEVENT\rX:1\nEND:VEVENT"
+    season = league("AB", Timetable(date(2026, 3, 28), courts=[odd]), name=odd)
+    assert len(events(client, f"{season.url}/calendar.ics")) == 1
+    assert b"\rX" not in client.get(f"{season.url}/calendar.ics").content
+    assert "\n" not in client.get(f"{season.url}/export/table.csv")["Content-Disposition"]
+
+
+def test_a_roster_dates_its_registrations_and_names_a_team_that_is_too_big(league, club):
+    season = league("", draw=False)
+    crowd = "team,player\n" + "Ravens,Harl\n" * 41
+    assert "Row 42: Ravens" in text(season.client.post(f"{season.url}/import/roster", {"pasted": crowd}))
+    bring(season, "team,player,joined\nRavens,Yrsa,21 March 2026\nRavens,Harl,", "roster")
+    yrsa = sport_of("battles").people(club.id).get(name="Yrsa")
+    assert "Ravens from Sat 21 Mar 2026" in text(season.client.get(f"/records/battles/{yrsa.id}"))
+
+
+def test_a_file_over_the_limit_is_refused(league):
+    season = league("AB")
+    file = SimpleUploadedFile("big.csv", b"x" * 6_000_000)
+    reply = season.client.post(f"{season.url}/import/results", {"file": file})
+    assert ("larger than 5 MB" in text(reply), len(reply.content) < 50_000) == (True, True)

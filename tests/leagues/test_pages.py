@@ -1,3 +1,4 @@
+import re
 from datetime import date, time
 
 import pytest
@@ -78,3 +79,17 @@ def test_each_list_makes_the_same_number_of_queries_at_two_sizes(league, club):
         return found
 
     assert counts("AB") == counts("CDEFGHIJ")
+
+
+@pytest.mark.parametrize("junk", ["", "\x00", "-1", "9" * 30, "9999-12-31", "²"])
+def test_junk_in_any_form_is_an_error_message_and_never_a_crash(league, junk):
+    season = league("ABC", PLAN).play("A 1-0 B")
+    read, organise = addresses(season)
+    for path in (*organise, f"{season.url}/fixtures", season.fixture("A", "B").get_absolute_url()):
+        names = re.findall(
+            r'<(?:input|select|textarea)[^>]* name="([^"]+)"', season.client.get(path).content.decode()
+        )
+        if not path.endswith("/close"):
+            assert season.client.post(path, dict.fromkeys(names, junk)).status_code in (200, 302, 422), path
+    asked = dict.fromkeys(("page", "from", "entrant", "by", "against", "limit", "offset"), junk)
+    assert {season.client.get(path, asked).status_code for path in read} <= {200, 422}

@@ -139,6 +139,7 @@ def _record(
         rival=rival if rival in against else "",
         page=page_of(request, (against.get(rival) or figures.meetings_of.get(key, []))[::-1], 20),
         registrations=registrations,
+        entered=scope.competitions.filter(entrants__key=key).order_by("-created_at")[:12] if sheet else (),
     )
 
 
