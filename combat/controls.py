@@ -190,7 +190,7 @@ def _choice(fight: Fight, command: c.Command, sensible: c.Command | None) -> Cho
 
 def _notes(roll: Prospect) -> list[str]:
     chances = [f"{outcome} {float(chance):.1%}" for outcome, chance in roll.chances]
-    mean = [f"{roll.mean_points:.2f} pts a turn"] if roll.mean_points else []
+    mean = [f"averages {roll.mean_points:.2f}"] if roll.mean_points else []
     return [" · ".join([f"2d{roll.sides}", *reasons(roll.increases)]), " · ".join(chances + mean)]
 
 

@@ -3,12 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError as InvalidSheet
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from pydantic import AwareDatetime, Field, ValidationError
+from pydantic import AfterValidator, AwareDatetime, Field, ValidationError
 
 from combat.castes import MOST_CASTES, castes_of, save_castes
 from combat.models import Body, SavedScene, Steed, Trial, Warrior
@@ -33,12 +34,18 @@ class FiledSteed(SteedData):
     id: Text = ""
 
 
+def _recent(moment: datetime) -> datetime:
+    if not 1970 <= moment.year <= 9000:
+        raise ValueError("the year must be from 1970 to 9000")
+    return moment
+
+
 class FiledTrial(Data):
     warrior: Text
     tarn: Text
     attempt: Literal[1, 2]
     outcome: Literal["accepted", "rejected", "called_off"]
-    at: AwareDatetime
+    at: Annotated[AwareDatetime, AfterValidator(_recent)]
 
 
 class FiledScene(Data):

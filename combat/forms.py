@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from markupsafe import escape
 
 from combat.castes import MOST_CASTES, castes_of
 from combat.models import TRAININGS, WEAPONS, Steed, Warrior
@@ -18,12 +19,16 @@ _SHARED = ["hit_points", "damage", "dead", "owner", "visibility", "notes", "gm_n
 
 
 class LongSelect(forms.Select):
-    """Django draws each option from a template, which is too slow for a list of a whole club's sheets."""
+    """Django draws each option from a template, which is too slow for a whole club's sheets. Keys are ids."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" * (key == value), label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-        return format_html('<select name="{}" id="{}">{}</select>', name, attrs["id"], options)
+        options = "".join(
+            [
+                f'<option value="{key}"{" selected" * (key == value)}>{escape(label)}'
+                for key, label in self.choices
+            ]
+        )
+        return format_html('<select name="{}" id="{}">{}</select>', name, attrs["id"], SafeString(options))
 
 
 class WarriorForm(SheetForm):

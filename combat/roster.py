@@ -1,26 +1,31 @@
 """Choosing who fights. A squad is one row, and each row can be given a place, a steed and a head start."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Count, F, Min, Q
+from django.db.models.functions import Length
 
 from combat.fights import Entry
-from combat.models import STEED_KINDS, TRAININGS
+from combat.models import STEED_KINDS, TRAININGS, Steed, Warrior
+from rulebook.gorean.muster import MOST_FIGHTERS
 from rulebook.gorean.scenes import Scene
 from rulebook.words import Refused
 from stormcourt.clubs.models import Club
 
-SHOWN = 60
+SHOWN = 40
 ON_FOOT = "foot"
+_IN_A_SQUAD = Q(owner=None) & ~Q(squad="")
 
 
 class Unit(NamedTuple):
-    """`key` is the id of its first member."""
+    """One warrior, or a squad of non-player warriors. `key` is the id of one of them."""
 
     key: str
     name: str
-    members: list[str]
+    size: int = 1
+    squad: bool = False
 
 
 class Row(NamedTuple):
@@ -35,43 +40,62 @@ class Roster:
     def __init__(self, club: Club, given: Mapping[str, str], absent: Collection[str] = ()) -> None:
         self.club, self.given = club, given
         fit = club.warriors.filter(archived=False, dead=False, damage__lt=F("hit_points"))
-        units: dict[tuple[str, str], Unit] = {}
-        for id, name, squad, owner in fit.order_by("name", "id").values_list(
-            "id", "name", "squad", "owner_id"
-        ):
-            together = squad and not owner
-            if id not in absent:
-                key = (squad, "") if together else ("", id)
-                units.setdefault(key, Unit(id, squad if together else name, [])).members.append(id)
-        self.units = list(units.values())
-        self.chosen = [unit for unit in self.units if self.value("side", unit) in ("0", "1")]
-        sought = given.get("q", "").strip().casefold()
-        self.others = [
-            it
-            for it in self.units
-            if sought in it.name.casefold() and self.value("side", it) not in ("0", "1")
-        ]
+        self.fit = fit.exclude(id__in=list(absent))
+        sides = [name[5:] for name in given if name.startswith("side-") and given[name] in ("0", "1")]
+        self.keys = [key for key in sides if key.isascii() and key.isalpha()][: MOST_FIGHTERS + 1]
 
     def value(self, name: str, unit: Unit) -> str:
         return self.given.get(f"{name}-{unit.key}", "")
 
+    @cached_property
+    def _chosen(self) -> dict[Unit, list[str]]:
+        """Each chosen row with its members, in the order of their numbers."""
+        picked = self.fit.filter(id__in=self.keys).order_by("name", "id")
+        heads = list(picked.values_list("id", "name", "squad", "owner_id"))
+        squads: dict[str, list[str]] = {squad: [] for _, _, squad, owner in heads if squad and not owner}
+        members = self.fit.filter(_IN_A_SQUAD, squad__in=list(squads)).order_by(Length("name"), "name")
+        for id, squad in members.values_list("id", "squad"):
+            squads[squad].append(id)
+        return dict(
+            (Unit(id, squad, len(squads[squad]), True), squads[squad])
+            if squad and not owner
+            else (Unit(id, name), [id])
+            for id, name, squad, owner in heads
+        )
+
+    @cached_property
+    def others(self) -> list[Unit]:
+        """One more than are shown, if the search finds so many."""
+        sought, taken = (
+            self.given.get("q", "").replace("\0", "").strip(),
+            [it.name for it in self._chosen if it.squad],
+        )
+        alone = self.fit.exclude(_IN_A_SQUAD).exclude(id__in=self.keys).filter(name__icontains=sought)
+        squads = (
+            self.fit.filter(_IN_A_SQUAD, squad__icontains=sought).exclude(squad__in=taken).values("squad")
+        )
+        counted = squads.annotate(key=Min("id"), size=Count("id")).order_by("squad")
+        units = [Unit(*row) for row in alone.order_by("name").values_list("id", "name")[: SHOWN + 1]]
+        units += [Unit(it["key"], it["squad"], it["size"], True) for it in counted[: SHOWN + 1]]
+        return sorted(units, key=lambda unit: unit.name.casefold())[: SHOWN + 1]
+
     @property
-    def unshown(self) -> int:
-        return max(len(self.others) - SHOWN, 0)
+    def has_more(self) -> bool:
+        return len(self.others) > SHOWN
 
     def rows(self) -> list[Row]:
         """The chosen first, so that a search never loses them."""
-        units = self.chosen + self.others[:SHOWN]
-        keys, kinds, trainings = [unit.key for unit in units], dict[str, str](STEED_KINDS.items()), TRAININGS
-        facts = self.club.warriors.filter(id__in=keys).values_list(
+        units = [*self._chosen, *self.others[:SHOWN]]
+        keys, kinds = [unit.key for unit in units], dict[str, str](STEED_KINDS.items())
+        facts = Warrior.objects.filter(id__in=keys).values_list(
             "id", "home_stone", "trainings", "owner__username"
         )
         about = {
-            id: [home, *(trainings[it] for it in trained), owner and f"played by {owner}"]
+            id: [home, *(TRAININGS[it] for it in trained), owner and f"played by {owner}"]
             for id, home, trained, owner in facts
         }
         steeds: dict[str | None, list[tuple[str, str]]] = {key: [] for key in keys}
-        stable = self.club.steeds.filter(rider__in=keys, archived=False, dead=False).order_by("name")
+        stable = Steed.objects.filter(rider__in=keys, archived=False, dead=False).order_by("name")
         for rider, id, name, kind in stable.values_list("rider_id", "id", "name", "kind"):
             steeds[rider].append((id, name))
             about[str(rider)].append(kinds[kind])
@@ -79,11 +103,10 @@ class Roster:
 
     def entries(self, scene: Scene) -> list[Entry]:
         """A place from another scene, chosen before the scene was changed, is left to the scene."""
-        asked = sum(name.startswith("side-") and self.given[name] in ("0", "1") for name in self.given)
-        if asked > len(self.chosen):
+        if len(self.keys) > len(self._chosen):
             raise Refused("Someone whom you chose can no longer fight. Check the sides, then try again.")
         places, entries = {place.id for place in scene.places}, []
-        for unit in self.chosen:
+        for unit, members in self._chosen.items():
             place, steed = self.value("place", unit), self.value("steed", unit)
             flags = {name: bool(self.value(name, unit)) for name in ("ambush", "surprise", "watchful")}
             entries += [
@@ -94,12 +117,12 @@ class Roster:
                     "" if steed == ON_FOOT else steed or None,
                     **flags,
                 )
-                for member in unit.members[: self._count(unit)]
+                for member in members[: self._count(unit)]
             ]
         return entries
 
     def _count(self, unit: Unit) -> int:
-        count, most = self.value("count", unit).strip() or str(len(unit.members)), len(unit.members)
+        count, most = self.value("count", unit).strip() or str(unit.size), unit.size
         if not (count.isdecimal() and len(count) < 6 and 1 <= int(count) <= most):
             raise Refused(f"The number from {unit.name} must be from 1 to {most}.")
         return int(count)

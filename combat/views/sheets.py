@@ -74,7 +74,7 @@ def _about_steed(request: HttpRequest, steed: Steed) -> dict[str, Any]:
 
 def _about_warrior(request: HttpRequest, warrior: Warrior) -> dict[str, Any]:
     dice = dice_of(warrior, castes_of(warrior.club))
-    seen = listed_for(request.user, Match.objects.filter(club_id=warrior.club_id))
+    seen = listed_for(request.user, Match.objects.filter(club_id=warrior.club_id, trial=None))
     played = Statistic.objects.filter(person=warrior.id, name="played", match__in=seen)
     trials = list(warrior.trials.select_related("tarn", "match").order_by("-at")[:30])
     try:

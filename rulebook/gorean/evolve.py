@@ -92,13 +92,14 @@ def _struck(fight: Fight, event: e.Struck) -> Fight:
         damage_dealt=deeds.damage_dealt + points,
     )
     striker = striker._replace(ammunition=ammunition, ambush=0, extra_sides=0, deeds=deeds)
+    if points:  # As with damage dealt, a blow to his steed counts.
+        target = target._replace(deeds=target.deeds._replace(damage_taken=target.deeds.damage_taken + points))
     if event.manner == "goad":
         target = target._replace(goaded=target.goaded + points)
     elif event.steed and target.mount:
         target = target._replace(mount=target.mount._replace(damage=target.mount.damage + points))
     elif points:
-        taken = target.deeds._replace(damage_taken=target.deeds.damage_taken + points)
-        target = target._replace(damage=target.damage + points, deeds=taken)
+        target = target._replace(damage=target.damage + points)
     return _with(fight, striker, target)
 
 

@@ -12,6 +12,7 @@ from rulebook.words import Refused, mention
 
 MOST_FIGHTERS, MOST_PLACES, MOST_AMMUNITION = 400, 20, 999
 MOST_HEIGHT, MOST_FEET = 1000, 30_000
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
 def check_number(what: str, value: int, least: int, most: int) -> None:
@@ -22,7 +23,7 @@ def check_number(what: str, value: int, least: int, most: int) -> None:
 def check_text(what: str, text: str, most: int, required: bool = True) -> None:
     if required and not text.strip():
         raise Refused(f"{what} is missing.")
-    if len(text) > most or not "".join(text.split()).isprintable():
+    if len(text) > most or _CONTROL.search(text):
         raise Refused(f"{what} must be plain text of at most {most} characters.")
 
 

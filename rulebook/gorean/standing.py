@@ -2,7 +2,7 @@
 
 from rulebook.game import Standing, Status, Tally
 from rulebook.gorean.events import Ending
-from rulebook.gorean.state import IN_THE_FIGHT, Deeds, Fight
+from rulebook.gorean.state import CRIPPLING_DAMAGE, IN_THE_FIGHT, Deeds, Fight, Fighter
 from rulebook.words import listed
 
 STATISTICS = {
@@ -28,13 +28,21 @@ _ENDINGS: dict[Ending, str] = {
 }
 
 
+def _staying_power(fighter: Fighter) -> float:
+    """A flier lasts no longer than his tarn stays in the air."""
+    if fighter.mount and fighter.place.sky:
+        airworthy = max(1 - fighter.mount.damage / CRIPPLING_DAMAGE, 0)
+        return min(fighter.left, fighter.sheet.hit_points * airworthy)
+    return fighter.left
+
+
 def strengths(fight: Fight) -> tuple[float, float]:
     """The share of each side's hit points that is still in the fight."""
-    left, whole = [0, 0], [0, 0]
+    left, whole = [0.0, 0.0], [0, 0]
     for each in fight.fighters.values():
         whole[each.side] += each.sheet.hit_points
         if each.status in IN_THE_FIGHT:
-            left[each.side] += each.left
+            left[each.side] += _staying_power(each)
     return left[0] / whole[0], left[1] / whole[1]
 
 

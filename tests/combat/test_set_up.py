@@ -88,3 +88,12 @@ def test_a_late_arrival_joins_from_the_club_s_sheets(club, gm, organiser, marn, 
     assert "Confirm" in text_of(gm.post(f"/matches/{match.id}/arrivals", arrival))
     page = gm.post(f"/matches/{match.id}/arrivals", {**arrival, "confirmed": "on"}, follow=True)
     assert "Lugo arrives" in text_of(page) and state_of(match).fighters[lugo.id].flying
+
+
+def test_a_search_keeps_those_already_chosen_and_a_squad_is_one_row(club, gm, marn, eron):
+    gm.post(f"/clubs/{club.id}/squads/new", {"name": "Guard", "size": 12, "kit": "infantry"})
+    page = text_of(gm.post(f"/clubs/{club.id}/fights/new", {"q": "gua", f"side-{marn.id}": "0"}))
+    assert "Marn" in page and "Guard × 12" in page and "Eron" not in page
+    guard = Warrior.objects.get(name="Guard 7")
+    start(gm, marn, guard, **{f"count-{guard.id}": "2"})
+    assert {"Guard 1", "Guard 2"} <= {*Match.objects.get().names.values()}
