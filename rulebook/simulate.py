@@ -19,6 +19,8 @@ class Results(NamedTuple):
     moves: int = 0
     #: How many matches ran to each length, in the game's own unit.
     lengths: Mapping[int, int] = {}
+    #: The first side's scores less the second's, summed.
+    lead: int = 0
 
     def length_at(self, share: float) -> int:
         """The length that this share of the matches did not exceed."""
@@ -53,7 +55,7 @@ def simulate(
 
     `starts` come from `rules.begin`, or with `opened` from a match that is under way.
     """
-    wins, draws, unfinished, moves = [0, 0], 0, 0, 0
+    wins, draws, unfinished, moves, lead = [0, 0], 0, 0, 0, 0
     lengths: Counter[int] = Counter()
     for run in runs:
         dice = SeededDice(f"{seed}/{run}")
@@ -61,6 +63,7 @@ def simulate(
         end, made = play_out(rules, start if opened else rules.open(start, dice).state, dice)
         standing = rules.standing(end)
         moves += made
+        lead += standing.score[0] - standing.score[1]
         lengths[length(end) if length else made] += 1
         if standing.status == "live":
             unfinished += 1
@@ -68,7 +71,7 @@ def simulate(
             draws += 1
         else:
             wins[standing.winner] += 1
-    return Results(len(runs), (wins[0], wins[1]), draws, unfinished, moves, lengths)
+    return Results(len(runs), (wins[0], wins[1]), draws, unfinished, moves, lengths, lead)
 
 
 def combined(parts: Iterable[Results]) -> Results:
@@ -81,6 +84,7 @@ def combined(parts: Iterable[Results]) -> Results:
             total.unfinished + part.unfinished,
             total.moves + part.moves,
             Counter(total.lengths) + Counter(part.lengths),
+            total.lead + part.lead,
         )
     return total
 

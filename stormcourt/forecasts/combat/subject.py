@@ -1,0 +1,48 @@
+"""Gorean combat as forecasts see it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from combat.fight_forms import FightForm
+from combat.models import Steed, Warrior
+from rulebook.gorean.state import Fight, begin
+from stormcourt.clubs.api import refuse_errors
+from stormcourt.clubs.models import Club
+from stormcourt.forecasts.combat.changes import FighterChange
+from stormcourt.forecasts.combat.runs import UNIT, play
+from stormcourt.forecasts.subject import HouseChange, Matchup, Subject
+
+
+def unattended(fight: Fight) -> Fight:
+    """Autoplay answers some questions only for non-players, and a simulation has nobody else to ask."""
+    return fight._replace(
+        fighters={id: it._replace(sheet=replace(it.sheet, player=False)) for id, it in fight.fighters.items()}
+    )
+
+
+def _from_page(club: Club, data: Any) -> Matchup:
+    form = FightForm(data, club)
+    refuse_errors(form)
+    plan = form.plan()
+    return Matchup("combat", plan.setup, plan.names)
+
+
+def _sheet_names(club: Club, ids: Collection[str]) -> dict[str, str]:
+    men, steeds = (
+        it.objects.filter(club=club, id__in=ids).values_list("id", "name") for it in (Warrior, Steed)
+    )
+    return dict(men.union(steeds, all=True))
+
+
+COMBAT = Subject(
+    unit=UNIT,
+    sides=lambda setup: setup.sides,
+    has_dice=lambda house: True,
+    from_the_start=lambda matchup, seed: partial(play, [unattended(begin(matchup.setup))], seed),
+    from_position=lambda fight, seed: partial(play, [unattended(fight)], seed, opened=True),
+    changes=(FighterChange, HouseChange),
+    sheet_names=_sheet_names,
+    from_page=_from_page,
+)

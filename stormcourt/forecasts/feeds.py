@@ -1,0 +1,39 @@
+"""The live chance to win, as something that can be watched."""
+
+from collections.abc import Collection, Hashable, Mapping
+
+from django.db.models import OuterRef, Subquery
+from django.http import HttpRequest
+from markupsafe import Markup
+
+from stormcourt.clubs.access import is_open
+from stormcourt.forecasts.chances import chance_of, note_watched
+from stormcourt.forecasts.models import Chance
+from stormcourt.live.feed import Drawing, Feed
+from stormcourt.matches.actors import actor_at, passes_in
+from stormcourt.matches.models import Match
+from stormcourt.pages.jinja import render_part
+
+
+def draw_chance(match: Match) -> Markup:
+    return render_part("forecasts/chance.html", match=match, chance=chance_of(match))
+
+
+def _versions(ids: Collection[str]) -> Mapping[str, Hashable]:
+    note_watched(ids)
+    simulated = Subquery(Chance.objects.filter(match_id=OuterRef("id")).values("seq"))
+    rows = Match.objects.filter(id__in=ids).annotate(simulated=simulated)
+    columns = ("id", "simulated", "status", "revision", "visibility", "club__visibility")
+    return {row[0]: row[1:] for row in rows.values_list(*columns)}
+
+
+def _draw(match_id: str) -> Drawing:
+    match = Match.objects.select_related("club").get(id=match_id)
+
+    def admits(request: HttpRequest) -> bool:
+        return actor_at(match, request.user, passes_in(request, match_id)) is not None
+
+    return Drawing(0, draw_chance(match), None if is_open(match) else admits)
+
+
+FEEDS = {"chance": Feed(_versions, _draw, every=0.5, event="chance")}

@@ -1,0 +1,119 @@
+"""Forecasts of a match before it is played, and of changes to it."""
+
+from math import hypot
+from typing import Any
+
+from rulebook.dice import SeededDice
+from rulebook.simulate import Results, margin_of_error
+from rulebook.words import Refused, mention, with_names
+from stormcourt.clubs.models import Club, User
+from stormcourt.forecasts import jobs
+from stormcourt.forecasts.models import Job
+from stormcourt.forecasts.slices import Progress, Work, played
+from stormcourt.forecasts.subject import Change, Matchup
+from stormcourt.forecasts.subjects import SUBJECTS
+from stormcourt.matches.game import games
+from stormcourt.matches.models import Match
+from stormcourt.matches.timeline import position_of
+
+RUNS = 2000
+#: Processor time after which a forecast settles for the runs that it has.
+MOST_SECONDS = 40
+MOST_VARIANTS = 20
+#: Every forecast rolls the same dice, so that a comparison shows the change more than the luck.
+SEED = "forecast"
+
+
+def summary(results: Results, unit: str) -> dict[str, Any]:
+    runs = results.matches
+    return {
+        "runs": runs,
+        "wins": [*results.wins],
+        "draws": results.draws,
+        "unfinished": results.unfinished,
+        "chances": [wins / runs for wins in results.wins],
+        "margins": [margin_of_error(wins, runs) for wins in results.wins],
+        "length": {
+            "unit": unit,
+            "low": results.length_at(0.1),
+            "usual": results.length_at(0.5),
+            "high": results.length_at(0.9),
+        },
+    }
+
+
+def shift(before: Any, after: Any, side: int = 0) -> tuple[float, bool]:
+    """How a side's chance differs between two summaries, and whether by more than luck would explain."""
+    difference = after["chances"][side] - before["chances"][side]
+    return difference, abs(difference) > hypot(after["margins"][side], before["margins"][side])
+
+
+def question_of(matchup: Matchup) -> dict[str, Any]:
+    setup = matchup.game.codec.setup.dump_python(matchup.setup, mode="json")
+    return {"game": matchup.game_key, "setup": setup, "names": matchup.names, "plans": matchup.plans}
+
+
+def matchup_of(job: Job) -> Matchup:
+    """With the sheets' names as they are now, so that whoever has been anonymised stays so."""
+    assert job.club
+    key, names = job.question["game"], job.question["names"]
+    setup = games()[key].codec.setup.validate_python(job.question["setup"])
+    return Matchup(key, setup, {**names, **SUBJECTS[key].sheet_names(job.club, names)}, job.question["plans"])
+
+
+def matchup_in(match: Match) -> Matchup:
+    return Matchup(match.game, position_of(match).setup, match.names)
+
+
+def playable(matchup: Matchup) -> Matchup:
+    """Refuses whatever the game itself would refuse to start."""
+    rules, setup = matchup.game.rules, matchup.setup
+    if not SUBJECTS[matchup.game_key].has_dice(setup.house):
+        raise Refused("Only a match with dice can be simulated. Choose the Short or the Long Game.")
+    try:
+        rules.open(rules.begin(setup), SeededDice(SEED))
+    except Refused as refusal:
+        raise Refused(with_names(str(refusal), matchup.names)) from None
+    return matchup
+
+
+def versus(matchup: Matchup) -> str:
+    return " v ".join(map(mention, SUBJECTS[matchup.game_key].sides(matchup.setup)))
+
+
+def ask_forecast(club: Club, author: User, matchup: Matchup) -> Job:
+    return jobs.ask(Job.Kind.FORECAST, club, author, question_of(playable(matchup)), versus(matchup))
+
+
+def ask_variant(job: Job, author: User, change: Change) -> Job:
+    """The forecast with a valid change made, to be compared with the one that it all began from."""
+    base = job.base or job
+    matchup, differences = change.applied()
+    if not differences:
+        raise Refused("That is how things already stand. Change something to compare.")
+    if base.variants.count() >= MOST_VARIANTS:
+        raise Refused(f"A forecast holds at most {MOST_VARIANTS} comparisons. Start a new one.")
+    title = "; ".join([job.title, *differences] if job.base else differences)
+    return jobs.ask(Job.Kind.FORECAST, change.club, author, question_of(playable(matchup)), title, base)
+
+
+def change_named(matchup: Matchup, key: str) -> type[Change]:
+    changes = {change.key: change for change in SUBJECTS[matchup.game_key].changes}
+    if key and key not in changes:
+        raise Refused(f"The change must be one of: {', '.join(changes)}.")
+    return changes[key or next(iter(changes))]
+
+
+def forecast(job: Job, progress: Progress) -> Work[Any]:
+    matchup = matchup_of(job)
+    subject = SUBJECTS[matchup.game_key]
+
+    def enough(so_far: list[Results]) -> bool:
+        progress.answer = summary(so_far[0], subject.unit)
+        progress.total = min(RUNS, round(progress.done * MOST_SECONDS / max(progress.seconds, 0.001)))
+        return progress.seconds > MOST_SECONDS
+
+    progress.total = RUNS
+    yield from played([subject.from_the_start(matchup, SEED)], range(RUNS), progress, enough)
+    progress.total = progress.done
+    return progress.answer

@@ -1,0 +1,101 @@
+"""Each entrant's chance of the title, the play-offs, promotion and relegation."""
+
+from collections import Counter
+from functools import partial
+from typing import Any
+
+from rulebook.league.bracket import Started
+from rulebook.league.outlook import Division, Endings, Prospects, endings
+from rulebook.league.ratings import Rating
+from rulebook.simulate import margin_of_error
+from rulebook.words import Refused
+from stormcourt.clubs.access import Visitor, has_role
+from stormcourt.clubs.models import Visibility
+from stormcourt.forecasts import jobs
+from stormcourt.forecasts.models import Job
+from stormcourt.forecasts.pool import batches
+from stormcourt.forecasts.slices import LANES, Progress, Work
+from stormcourt.leagues.book import Book, book_of
+from stormcourt.leagues.models import Competition, Stage
+from stormcourt.leagues.sport import sport_of
+from stormcourt.leagues.statistics import club_scope, competition_scope, figures_of
+
+PRIZES = {"title": "Title", "playoffs": "Play-offs", "promotion": "Promotion", "relegation": "Relegation"}
+MOST_RUNS = 10_000
+#: Games to simulate in all, and in one task. A larger league gets fewer runs.
+MOST_GAMES, GAMES_A_TASK = 3_000_000, 50_000
+
+
+def outlook_of(user: Visitor, competition: Competition) -> Job | None:
+    """None until there is a draw. The ratings rest only on results that this visitor could look up."""
+    book = book_of(competition)
+    if not (book.brackets or any(each.stage == Stage.LEAGUE for each in book.fixtures)):
+        return None
+    if has_role(user, competition.club) or competition.visibility == Visibility.PUBLIC:
+        scope = club_scope(user, competition.club, sport_of(competition.game))
+    else:
+        scope = competition_scope(user, competition)
+    known = figures_of(scope).ratings
+    ratings = {key: [round(it) for it in known.get(key, Rating())] for key in book.entrants}
+    question = {"competition": competition.id, "version": competition.version, "ratings": ratings}
+    return jobs.shared(Job.Kind.OUTLOOK, question, competition.club)
+
+
+def _division(book: Book, number: int) -> Division:
+    remaining = [(it.home, it.away) for it in book.stage(Stage.LEAGUE, number) if book.to_play(it)]
+    started = {
+        (it.round, it.slot): Started((it.home, it.away), it.result)
+        for it in book.stage(Stage.KNOCKOUT, number)
+        if it.started
+    }
+    ledger = book.ledger(number) if book.competition.is_league else None
+    return Division(ledger, () if book.competition.closed else remaining, book.seeds(number), started)
+
+
+def work_out(job: Job, progress: Progress) -> Work[Any]:
+    competition = Competition.objects.filter(id=job.question["competition"]).first()
+    if competition is None:
+        raise Refused("The competition has been deleted.")
+    book = book_of(competition)
+    ratings = {key: Rating(*job.question["ratings"].get(key, ())) for key in book.entrants}
+    prospects = Prospects(
+        [_division(book, number) for number in book.divisions],
+        ratings,
+        [*book.counted.values()],
+        0 if competition.closed else competition.playoff_places,
+        competition.promotion_places,
+        book.withdrawn,
+    )
+    games = len(book.unplayed) + 5 * len(ratings) + 1
+    runs = progress.total = min(MOST_RUNS, max(MOST_GAMES // games // 100, 1) * 100)
+    found: Endings = Counter()
+    for share in batches(range(runs), LANES * max(GAMES_A_TASK // games, 1)):
+        for part in (
+            yield [partial(endings, prospects, competition.id, share[lane::LANES]) for lane in range(LANES)]
+        ):
+            found.update(part)
+        progress.done += len(share)
+    return {
+        "runs": runs,
+        "margin": margin_of_error(runs // 2, runs),
+        "remaining": len(book.unplayed),
+        "divisions": [
+            {"name": name, "entrants": _entrants(book, number, found, runs, ratings)}
+            for number, name in enumerate(competition.division_names)
+        ],
+    }
+
+
+def _entrants(book: Book, division: int, found: Endings, runs: int, ratings: dict[str, Rating]) -> list[Any]:
+    """In the order of the table or, in a knockout, the favourite first."""
+    points = {row.entrant: row.points for row in book.tables[division]} if book.tables else {}
+    return [
+        {
+            "id": key,
+            "rating": round(ratings[key].skill),
+            "points": points.get(key),
+            "expected_points": found[key, "points"] / runs if points else None,
+            **{prize: found[key, prize] / runs for prize in PRIZES},
+        }
+        for key in points or sorted(book.keys(division), key=lambda key: -found[key, "title"])
+    ]

@@ -1,0 +1,150 @@
+"""Plays a background league's fixtures as real matches, with the server's dice and autoplay."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from rulebook.league.schedule import Timetable
+from rulebook.words import Refused
+from stormcourt.clubs.access import organises, require
+from stormcourt.clubs.models import Role, User
+from stormcourt.forecasts import jobs
+from stormcourt.forecasts.models import PENDING, Job
+from stormcourt.forecasts.slices import Progress, Work
+from stormcourt.forecasts.subjects import SUBJECTS
+from stormcourt.leagues import draws, results, wording
+from stormcourt.leagues.book import Book, book_of
+from stormcourt.leagues.models import Competition, Fixture, Stage
+from stormcourt.leagues.sport import sport_of
+from stormcourt.matches.actors import actor_in
+from stormcourt.matches.house import read_house
+from stormcourt.matches.play import autoplay
+
+#: Of the fixtures that could not be played, how many are named in the answer.
+MOST_NAMED = 20
+
+
+def due(book: Book) -> list[Fixture]:
+    """In the order of the draw. A match that is under way is left to those who are playing it."""
+    return [it for it in book.fixtures if it.stage != Stage.FRIENDLY and book.to_play(it) and not it.is_live]
+
+
+def next_round(book: Book) -> list[Fixture]:
+    fixtures = due(book)
+    return [it for it in fixtures if (it.stage, it.round) == (fixtures[0].stage, fixtures[0].round)]
+
+
+def plays_with_dice(competition: Competition) -> bool:
+    sport = sport_of(competition.game)
+    return SUBJECTS[competition.game].has_dice(read_house(sport.game, sport.house_values(competition)))
+
+
+def under_way(competition: Competition) -> Job | None:
+    pending = Job.objects.filter(status__in=PENDING, kind=Job.Kind.PLAY_OUT, club_id=competition.club_id)
+    return next((job for job in pending if job.question["competition"] == competition.id), None)
+
+
+def ask_play_out(competition: Competition, author: User, whole_season: bool, share_sheets: bool) -> Job:
+    require(author, competition.club, Role.ORGANISER)
+    book = book_of(competition)
+    if competition.closed:
+        raise Refused(f"{competition} is closed.")
+    if not plays_with_dice(competition):
+        raise Refused("Court matches are played by people. Choose a mode with dice in the season's settings.")
+    if not (due(book) or (whole_season and undrawn(book))):
+        raise Refused("There is no fixture left to play.")
+    if under_way(competition):
+        raise Refused(f"{competition} is already being played out.")
+    question = {
+        "competition": competition.id,
+        "game": competition.game,
+        # A round is fixed now, so that work which is taken up again does not run on into the next.
+        "fixtures": None if whole_season else [each.id for each in next_round(book)],
+        "share_sheets": share_sheets,
+    }
+    what = "the rest" if whole_season else book.round_name(due(book)[0])
+    return jobs.ask(
+        Job.Kind.PLAY_OUT, competition.club, author, question, f"Playing out {what} of {competition}"
+    )
+
+
+def undrawn(book: Book) -> list[int]:
+    """The divisions whose games are all played, and whose play-offs are yet to be drawn."""
+    waiting = {each.division for each in book.unplayed if each.stage == Stage.LEAGUE}
+    divisions = book.divisions if book.competition.is_league and book.competition.playoff_places else ()
+    return [it for it in divisions if it not in waiting and it not in book.brackets and book.results(it)]
+
+
+def _draw_playoffs(book: Book, author: User) -> list[str]:
+    """Where the table leaves no doubt of the seeds. For the rest, says what an organiser must do."""
+    left = []
+    for division in undrawn(book):
+        seeds = draws.proposed_seeds(book, division)
+        if seeds.level:
+            left.append(
+                "The table cannot separate those at the edge of the play-offs. Draw them, then play on."
+            )
+        elif len(seeds.chosen) > 1:
+            draws.draw_bracket(book.competition, division, seeds.chosen, Timetable(), author)
+    return left
+
+
+@transaction.atomic
+def _play(fixture: Fixture, author: User, share_sheets: bool) -> None:
+    """The whole match, or nothing of it."""
+    actor = actor_in(fixture.competition.club, author)
+    began = timezone.now()
+    match = results.start(fixture, author, share_sheets)
+    if match.started_at < began:
+        raise Refused("Someone has started this match meanwhile.")
+    autoplay(match, actor, match.seq, "match")
+    if match.is_live:
+        raise Refused("A player has to make a choice in this one.")
+
+
+def play(job: Job, progress: Progress) -> Work[Any]:
+    only, share_sheets = job.question["fixtures"], job.question["share_sheets"]
+    answer = progress.answer = {"played": job.answer["played"] if job.answer else 0, "left": []}
+    tried: set[str] = set()
+    while True:
+        competition = (
+            Competition.objects.select_related("club").filter(id=job.question["competition"]).first()
+        )
+        if competition is None:
+            raise Refused("The competition has been deleted.")
+        if only is None and not _untried(Book(competition), tried, only):
+            answer["left"] += _draw_playoffs(Book(competition), _organiser(job, competition))
+        fixtures = _untried(Book(competition), tried, only)
+        if not fixtures:
+            return answer
+        progress.total = progress.done + len(fixtures)
+        for fixture in fixtures:
+            if not Job.objects.filter(id=job.id, status=Job.Status.RUNNING, attempts=job.attempts).exists():
+                return answer
+            tried.add(fixture.id)
+            author = _organiser(job, competition)
+            try:
+                _play(fixture, author, share_sheets)
+                answer["played"] += 1
+            except results.ShowsSheets as refusal:
+                raise Refused(
+                    f"{refusal} Tick the box that agrees to this, then play it out again."
+                ) from None
+            except Refused as refusal:
+                if len(answer["left"]) < MOST_NAMED:
+                    answer["left"].append(f"{wording.versus(fixture)}: {refusal}")
+            progress.done += 1
+            yield ()
+
+
+def _untried(book: Book, tried: set[str], only: list[str] | None) -> list[Fixture]:
+    return [it for it in due(book) if it.id not in tried and (only is None or it.id in only)]
+
+
+def _organiser(job: Job, competition: Competition) -> User:
+    """Read afresh, so that the work stops if they lose the right to it."""
+    author = User.objects.get(id=job.author_id or "")
+    if not (author.is_active and organises(author, competition.club)):
+        raise Refused("Whoever asked for this is no longer an organiser of the club.")
+    return author

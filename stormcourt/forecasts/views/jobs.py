@@ -1,0 +1,92 @@
+"""Starting a forecast, and the page on which long work is followed."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from rulebook.house import departures
+from rulebook.words import Refused
+from stormcourt.clubs.access import fetch, fetch_club, signed_in
+from stormcourt.clubs.models import Club, Role
+from stormcourt.forecasts import jobs, matchups
+from stormcourt.forecasts.battles.advice import ask_advice
+from stormcourt.forecasts.models import Job
+from stormcourt.forecasts.subject import Matchup
+from stormcourt.forecasts.subjects import SUBJECTS
+from stormcourt.forecasts.views.league import play_out_page
+from stormcourt.matches.game import game_named
+from stormcourt.matches.models import Match
+from stormcourt.pages.forms import posted, render_form
+
+
+@require_POST
+def from_set_up(request: HttpRequest, club_id: str, game: str) -> HttpResponse:
+    """The game's own set-up form is posted here in place of being started."""
+    club = fetch_club(request.user, club_id, Role.ORGANISER)
+    matchup = SUBJECTS[game_named(game).key].from_page(club, request.POST)
+    return redirect(matchups.ask_forecast(club, signed_in(request.user), matchup))
+
+
+@require_POST
+def from_match(request: HttpRequest, match_id: str) -> HttpResponse:
+    match = fetch(request.user, Match, match_id, Role.MEMBER)
+    return redirect(matchups.ask_forecast(match.club, signed_in(request.user), matchups.matchup_in(match)))
+
+
+def job_page(request: HttpRequest, job_id: str) -> HttpResponse:
+    job, club = jobs.fetch_job(request.user, job_id)
+    if job.kind == Job.Kind.PLAY_OUT:
+        return play_out_page(request, job, club)
+    matchup = matchups.matchup_of(job)
+    context: dict[str, Any] = {
+        "club": club,
+        "job": job,
+        "game": matchup.game,
+        "names": matchup.names,
+        "sides": [matchup.names[side] for side in SUBJECTS[matchup.game_key].sides(matchup.setup)],
+        "house": departures(matchup.setup.house),
+        "shift": matchups.shift,
+        "cancellable": jobs.may_cancel(request.user, job, club),
+    }
+    if job.kind == Job.Kind.ADVICE:
+        return render(request, "forecasts/advice.html", context)
+    return _forecast_page(request, job, club, matchup, context)
+
+
+def _forecast_page(
+    request: HttpRequest, job: Job, club: Club, matchup: Matchup, context: dict[str, Any]
+) -> HttpResponse:
+    base = job.base or job
+    family = [base, *base.variants.order_by("asked_at")]
+    everyone = {key: name for each in family for key, name in each.question["names"].items()}
+    subject = SUBJECTS[matchup.game_key]
+    context.update(
+        family=family, names={**everyone, **subject.sheet_names(club, everyone)}, changes=subject.changes
+    )
+    change = matchups.change_named(matchup, request.GET.get("change", ""))
+    form = change(matchup, club, request.GET.get("who", ""), posted(request))
+    if form.is_valid():
+        try:
+            return redirect(matchups.ask_variant(job, signed_in(request.user), form))
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render_form(request, "forecasts/forecast.html", form, **context)
+
+
+@require_POST
+def advise(request: HttpRequest, job_id: str) -> HttpResponse:
+    job, club = jobs.fetch_job(request.user, job_id, Job.Kind.FORECAST)
+    return redirect(
+        ask_advice(
+            club, signed_in(request.user), matchups.matchup_of(job), int(request.POST.get("side") == "1")
+        )
+    )
+
+
+@require_POST
+def cancel(request: HttpRequest, job_id: str) -> HttpResponse:
+    job, club = jobs.fetch_job(request.user, job_id)
+    jobs.cancel(request.user, job, club)
+    return redirect(job)
