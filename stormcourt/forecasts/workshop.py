@@ -30,8 +30,8 @@ WORK: Mapping[str, Callable[[Job, Progress], Work[Any]]] = {
 AT_ONCE = 6
 LOOK_SECONDS = 0.15
 REPORT_SECONDS = 0.5
-#: A pause after work that wrote to the database, in which moves get their turn at it.
-PAUSE_SECONDS = 0.02
+#: Work that gives the pool no task has been writing. It then leaves the database to moves for at least this long.
+PAUSE_SECONDS = 0.05
 IDLE_SECONDS = 120.0
 LONGEST_SECONDS = 30 * 60
 #: A job whose runner has been silent this long is taken up again, up to `MOST_ATTEMPTS` times in all.
@@ -45,9 +45,13 @@ class Bench:
     def __init__(self, pool: Executor, work: Work[Any]) -> None:
         self.pool, self.work = pool, work
         self.futures: list[Future[Any]] | None = None
+        self.not_before = 0.0
 
     def advance(self) -> None:
         """Does nothing until the last tasks are done. Raises `StopIteration` with the answer."""
+        began = time.monotonic()
+        if began < self.not_before:
+            return
         if self.futures is None:
             tasks = next(self.work)
         elif not all(each.done() for each in self.futures):
@@ -57,6 +61,8 @@ class Bench:
         else:
             tasks = self.work.send([each.result() for each in self.futures])
         self.futures = [self.pool.submit(task) for task in tasks]
+        if not tasks:
+            self.not_before = time.monotonic() + max(time.monotonic() - began, PAUSE_SECONDS)
 
 
 class JobBench(Bench):
@@ -161,7 +167,7 @@ class Workshop:
         batches = [bench.futures or [] for bench in (*self.jobs, self.live) if bench]
         unfinished = [[each for each in futures if not each.done()] for futures in batches]
         if not all(batches):
-            time.sleep(PAUSE_SECONDS)
+            time.sleep(PAUSE_SECONDS / 5)
         elif not batches:
             time.sleep(LOOK_SECONDS)
         elif all(unfinished):

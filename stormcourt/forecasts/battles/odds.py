@@ -37,9 +37,7 @@ class ContestForm(forms.Form):
 
 
 class AugmentForm(forms.Form):
-    rating = RatingField(
-        label="Rating of the helping ability", initial="5w", help_text="Such as 17, 5w or 8w2."
-    )
+    rating = RatingField(label="Helping ability", initial="5w", help_text="Such as 17, 5w or 8w2.")
     bonus = forms.IntegerField(
         label="Bonus to try for",
         min_value=1,
@@ -50,25 +48,23 @@ class AugmentForm(forms.Form):
 
 
 class RaidForm(forms.Form):
-    wrestling = RatingField(label="Hero's Wrestling", initial="5w")
-    breath = RatingField(label="Hero's Breath Control", initial="19")
-    dodge = RatingField(label="Hero's Dodge", required=False)
-    agility = RatingField(label="Hero's Agility, to step in", initial="17", required=False)
-    hero_points = forms.IntegerField(
-        label="Hero's hero points", min_value=0, max_value=MAX_HERO_POINTS, required=False
-    )
+    wrestling = RatingField(label="Wrestling", initial="5w")
+    breath = RatingField(label="Breath Control", initial="19")
+    dodge = RatingField(label="Dodge", required=False)
+    agility = RatingField(label="Agility", initial="17", required=False)
+    hero_points = forms.IntegerField(min_value=0, max_value=MAX_HERO_POINTS, required=False)
     fyrd = forms.CharField(
         label="Each fyrdman's Wrestling",
         initial="17, 17, 19, 1w",
         max_length=80,
-        help_text=f"One to {FYRD_SIZE} ratings, with commas between.",
+        help_text=f"Up to {FYRD_SIZE} ratings, with commas between.",
     )
 
     def clean_fyrd(self) -> list[Player]:
         typed = self.cleaned_data["fyrd"]
         ratings = [each for each in typed.split("," if "," in typed else None) if each.strip()]
         if not 1 <= len(ratings) <= FYRD_SIZE:
-            raise forms.ValidationError(f"A fyrd has one to {FYRD_SIZE} players, not {len(ratings)}.")
+            raise forms.ValidationError(f"A fyrd has 1 to {FYRD_SIZE} players, not {len(ratings)}.")
         return [Player("", (usual_ability("Wrestling", RatingField().clean(each)),)) for each in ratings]
 
     def job(self) -> Job:
@@ -189,7 +185,7 @@ def club_raid(request: HttpRequest, club_id: str) -> HttpResponse:
     if "odds" in given and hero and 1 <= len(fyrd) <= FYRD_SIZE:
         job = ask_raid(hero.for_match(), [each.for_match() for each in fyrd])
     elif "odds" in given:
-        fault = f"Choose one hero, and one to {FYRD_SIZE} for the fyrd."
+        fault = f"Choose one hero, and 1 to {FYRD_SIZE} for the fyrd."
     context = {
         "club": club,
         "teams": teams,

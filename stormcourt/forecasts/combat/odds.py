@@ -28,10 +28,8 @@ class DiceField(forms.CharField):
 
 
 class DuelForm(forms.Form):
-    first = DiceField(
-        label="One fighter's dice", initial="2d24", help_text="A Warrior rolls 2d23, most others 2d20."
-    )
-    second = DiceField(label="The other's dice", initial="2d23")
+    first = DiceField(label="Your dice", initial="2d24", help_text="A Warrior rolls 2d23, most others 2d20.")
+    second = DiceField(label="Against", initial="2d23")
     hp = forms.IntegerField(
         label="Hit points each", initial=HIT_POINTS, min_value=1, max_value=odds.MOST_HIT_POINTS
     )

@@ -1,0 +1,163 @@
+import pytest
+
+from rulebook.league.outlook import Division, Prospects, endings
+from rulebook.league.ratings import Rating, chance_to_win
+from rulebook.league.results import Scoring
+from rulebook.league.standings import Ledger
+from rulebook.simulate import margin_of_error
+from stormcourt.clubs.models import Membership
+from stormcourt.forecasts.models import Job
+from stormcourt.matches.models import Match
+from tests.leagues.factories import League, text
+
+DICE = {"house": {"mode": "short", "variant": "points", "seasons": 2}, "players": 4}
+
+
+@pytest.fixture
+def league(club, organiser, signed_in):
+    return lambda *names, **options: League(club, organiser, signed_in(organiser), *names, **options)
+
+
+@pytest.fixture
+def chances(api, work_off):
+    def of(league):
+        path = f"/api/leagues/{league.id}/chances"
+        api().get(path)
+        work_off()
+        divisions = api().get(path).json()["answer"]["divisions"]
+        return {league.names[each["id"]]: each for division in divisions for each in division["entrants"]}
+
+    return of
+
+
+def play_out(league, span, **more):
+    form = {span: "", "share": "on", "version": league.competition.version}
+    return league.client.post(f"{league.url}/play-out", form | more)
+
+
+def test_one_game_is_won_as_often_as_the_ratings_say():
+    ratings = {"A": Rating(1800, 200), "B": Rating(1500, 400)}
+    found = endings(Prospects([Division(Ledger("AB", Scoring()), [("A", "B")])], ratings), 1, range(4000))
+    wins = found["A", "title"]
+    assert abs(wins / 4000 - chance_to_win(*ratings.values())) <= margin_of_error(wins, 4000)
+
+
+def test_endings_can_be_shared_out_and_each_gives_every_prize_once():
+    divisions = [
+        Division(Ledger(it, Scoring()), [(a, b) for a in it for b in it if a < b]) for it in ("ABCD", "EFGH")
+    ]
+    prospects = Prospects(
+        divisions, dict.fromkeys("ABCDEFGH", Rating()), playoff_places=3, promotion_places=1
+    )
+    found = endings(prospects, 1, range(50))
+    assert found == endings(prospects, 1, range(0, 50, 2)) + endings(prospects, 1, range(1, 50, 2))
+    for teams, prizes in (("ABCD", (1, 3, 0, 1)), ("EFGH", (1, 3, 1, 0))):
+        names = ("title", "playoffs", "promotion", "relegation")
+        assert tuple(sum(found[team, prize] for team in teams) / 50 for prize in names) == prizes
+
+
+def test_a_leader_who_cannot_be_caught_is_champion_in_every_ending(league, chances, client):
+    season = league().play("A 1-0 B, A 1-0 C, A 1-0 D")
+    found = chances(season)
+    assert [found[name]["title"] for name in "ABCD"] == [1, 0, 0, 0]
+    assert found["A"]["expected_points"] == 9
+    assert "A 100% 9 9" in text(client.get(f"{season.url}/chances"))
+
+
+def test_chances_are_worked_out_once_and_again_after_a_result(league, chances):
+    season = league(playoff_places=2)
+    before = chances(season)
+    assert chances(season) == before
+    assert Job.objects.count() == 1
+    assert sum(each["playoffs"] for each in before.values()) == pytest.approx(2)
+    assert chances(season.play("D 5-0 A"))["D"]["title"] > before["D"]["title"]
+
+
+def test_the_loser_of_a_knockout_tie_has_no_chance(league, chances):
+    found = chances(league(format="knockout").play("A 0-1 D"))
+    assert found["A"]["title"] == 0
+    assert sum(each["title"] for each in found.values()) == pytest.approx(1)
+
+
+def test_a_private_league_keeps_its_chances_to_itself(league, client, api):
+    season = league(visibility="private")
+    assert client.get(f"{season.url}/chances").status_code == 404
+    assert api().get(f"/api/leagues/{season.id}/chances").status_code == 404
+    assert not Job.objects.exists()
+
+
+def test_an_undrawn_league_says_what_it_waits_for(league, client):
+    assert "once the fixtures are drawn" in text(client.get(f"{league(draw=False).url}/chances"))
+
+
+def test_a_round_is_played_as_real_matches_and_a_second_press_plays_no_more(league, work_off):
+    season = league(**DICE)
+    version = season.competition.version
+    followed = play_out(season, "round").url
+    work_off()
+    assert "2 fixtures played" in text(season.client.get(followed))
+    assert play_out(season, "round", version=version).status_code == 422
+    assert set(season.table("played").values()) == {1}
+    assert [each.status for each in Match.objects.all()] == ["finished"] * 2
+
+
+def test_a_season_is_played_through_its_playoffs_to_a_champion(league, api, organiser, work_off):
+    season = league(playoff_places=4, **DICE)
+    api(organiser).post(f"/api/leagues/{season.id}/play-out", {"span": "season", "share_sheets": True})
+    work_off()
+    assert Job.objects.get().answer == {"played": 6 + 3, "left": []}
+    assert season.champion
+
+
+def test_a_tournament_of_duels_is_played_out(league, work_off):
+    tournament = league("ABC", game="combat", format="knockout")
+    play_out(tournament, "season")
+    work_off()
+    assert tournament.champion
+    assert Match.objects.count() == 2
+
+
+def test_a_match_under_way_is_left_to_its_players(league, work_off):
+    season = league(**DICE)
+    live = season.start("A", "B")
+    play_out(season, "season")
+    work_off()
+    assert Match.objects.get(id=live.id).seq == 1
+    assert Match.objects.filter(status="finished").count() == 5
+
+
+def test_a_team_too_small_to_play_is_named_and_nothing_is_started(league, work_off):
+    season = league("AB", house=DICE["house"], players=2)
+    followed = play_out(season, "season").url
+    work_off()
+    assert "needs 4 to 7 players" in text(season.client.get(followed))
+    assert not Match.objects.exists()
+
+
+@pytest.mark.parametrize("how", ["cancelled", "removed"])
+def test_playing_out_stops_at_once_and_keeps_what_was_played(league, organiser, shop, work_off, how):
+    season = league(**DICE)
+    followed = play_out(season, "season").url
+    shop.turn()
+    if how == "cancelled":
+        season.client.post(f"{followed}/cancel")
+    else:
+        Membership.objects.filter(user=organiser).delete()
+    work_off()
+    assert [each.status for each in Match.objects.all()] == ["finished"]
+
+
+def test_private_sheets_are_not_shown_without_consent(league, api, organiser, work_off):
+    season = league(**DICE)
+    season.competition.club.players.update(visibility="private")
+    api(organiser).post(f"/api/leagues/{season.id}/play-out", {"span": "round"})
+    work_off()
+    assert "less visible" in Job.objects.get().fault
+    assert not Match.objects.exists()
+
+
+def test_a_member_cannot_play_out_and_nobody_can_on_a_court(league, api, member):
+    season = league()
+    assert api(member).post(f"/api/leagues/{season.id}/play-out", {"span": "round"}).status_code == 403
+    assert "played by people" in text(play_out(season, "round"))
+    assert not Job.objects.exists()
