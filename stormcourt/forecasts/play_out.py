@@ -82,9 +82,7 @@ def _draw_playoffs(book: Book, author: User) -> list[str]:
     for division in undrawn(book):
         seeds = draws.proposed_seeds(book, division)
         if seeds.level:
-            left.append(
-                "The table cannot separate those at the edge of the play-offs. Draw them, then play on."
-            )
+            left.append("The table cannot separate some seeds. Draw the play-offs, then play on.")
         elif len(seeds.chosen) > 1:
             draws.draw_bracket(book.competition, division, seeds.chosen, Timetable(), author)
     return left

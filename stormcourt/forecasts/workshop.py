@@ -30,7 +30,7 @@ WORK: Mapping[str, Callable[[Job, Progress], Work[Any]]] = {
 AT_ONCE = 6
 LOOK_SECONDS = 0.15
 REPORT_SECONDS = 0.5
-#: Work that gives the pool no task has been writing. It then leaves the database to moves for at least this long.
+#: Work that gives the pool no task has been writing, so it then leaves the database alone for a while.
 PAUSE_SECONDS = 0.05
 IDLE_SECONDS = 120.0
 LONGEST_SECONDS = 30 * 60

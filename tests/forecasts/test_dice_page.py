@@ -70,7 +70,7 @@ def test_a_long_count_is_spread_over_requests(client, club, played, monkeypatch)
 
 
 def test_unevenness_agrees_with_the_chi_squared_table():
-    # Two faces 39 from the 100 expected give 30.42. With 19 degrees of freedom, 30.14 is passed 5% of the time.
+    # Two faces 39 off give 30.42. With 19 degrees of freedom, 30.14 is passed 5% of the time.
     assert Die([139, 61, *[100] * 18]).as_uneven == pytest.approx(0.047, abs=0.002)
     assert Die([100] * 20).as_uneven > 0.999
     assert Die([4] * 20).as_uneven is None

@@ -102,10 +102,10 @@ def test_a_round_is_played_as_real_matches_and_a_second_press_plays_no_more(leag
 
 
 def test_a_season_is_played_through_its_playoffs_to_a_champion(league, api, organiser, work_off):
-    season = league(playoff_places=4, **DICE)
+    season = league(playoff_places=4, **DICE).play("A 1-0 B, A 1-0 C, A 1-0 D, B 5-0 C, B 1-0 D")
     api(organiser).post(f"/api/leagues/{season.id}/play-out", {"span": "season", "share_sheets": True})
     work_off()
-    assert Job.objects.get().answer == {"played": 6 + 3, "left": []}
+    assert Job.objects.get().answer == {"played": 1 + 3, "left": []}
     assert season.champion
 
 

@@ -31,7 +31,7 @@ def test_equal_ratings_win_and_lose_alike(api):
 
 def test_the_contest_page_charts_its_odds_with_words_beside_them(client):
     page = client.get("/odds?a=10&b=10")
-    # Each side rolls 1 critical, 9 successes, 9 failures and 1 fumble, so one pair of faces is three steps apart.
+    # Only a critical against a fumble is three steps apart: one pair of faces in 400.
     assert "Complete victory 0.25%" in text(page)
     assert 'role="img" aria-label="The chance of victory' in page.content.decode()
 
