@@ -50,6 +50,13 @@ def corrector(organiser: Browser, competition: Any) -> Callable[[], object]:
     return correct
 
 
+def outdate(competition: Any) -> None:
+    """As a change made by another worker does."""
+    from django.db.models import F
+
+    type(competition).objects.filter(id=competition.id).update(version=F("version") + 1)
+
+
 def main() -> None:
     with scratch_site() as folder:
         from stormcourt.clubs.models import User
@@ -68,6 +75,8 @@ def main() -> None:
                 steady |= {f"{size} results: {page[1:]}": partial(reader.get, path + page) for page in PAGES}
                 changing[f"{size} results: a correction through the API"] = corrector(organiser, each)
                 changing[f"{size} results: table, first view after it"] = partial(reader.get, path)
+                changing[f"{size} results: (dropping the caches)"] = partial(outdate, each)
+                changing[f"{size} results: table, with nothing cached"] = partial(reader.get, path)
             report(medians(steady, 40), EMPTY)
             report(medians(changing, 15), EMPTY)
 

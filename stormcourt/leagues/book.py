@@ -15,7 +15,7 @@ from rulebook.league.results import Result, Withdrawal, decides, form, standing_
 from rulebook.league.standings import Ledger, Row, positions_by_round
 from rulebook.words import mention
 from stormcourt.leagues import wording
-from stormcourt.leagues.models import Competition, Fixture, Stage
+from stormcourt.leagues.models import Competition, Entrant, Fixture, Stage
 
 _STAGES: dict[str, int] = {Stage.LEAGUE: 0, Stage.KNOCKOUT: 1, Stage.FRIENDLY: 2}
 
@@ -41,11 +41,14 @@ class Book:
 
     def __init__(self, competition: Competition) -> None:
         self.competition, self.version = competition, competition.version
-        self.entrants = {each.key: each for each in competition.entrants.order_by("number")}
+        self.entrants = {
+            each.key: each
+            for each in Entrant.objects.filter(competition_id=competition.id).order_by("number")
+        }
         self.adjustments = sorted(competition.adjustments.all(), key=lambda each: (each.points, each.id))
         #: In the order of the draw.
         self.fixtures = sorted(
-            competition.fixtures.all(),
+            Fixture.objects.filter(competition_id=competition.id),
             key=lambda each: (_STAGES[each.stage], each.round, each.division, each.slot, each.id),
         )
         self.divisions = range(len(competition.division_names))
