@@ -26,9 +26,9 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install -q uv
 
 .venv/.app: pyproject.toml constraints.txt | $(BIN)/uv
-	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e .
+	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c constraints.txt -e .
 	touch $@
 
 .venv/.dev: .venv/.app
-	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt --group dev
+	$(BIN)/uv pip install -q --compile-bytecode --python $(BIN)/python -c constraints.txt --group dev
 	touch $@

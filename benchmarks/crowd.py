@@ -1,6 +1,7 @@
 """A real move, until 99% of a crowd on loopback have the new board. Linux only."""
 
 import argparse
+import json
 import resource
 import select
 import socket
@@ -97,9 +98,8 @@ def watching(name: str, server: Server, paths: Sequence[str], gzip: bool = False
 
 def show(name: str, result: Result, limit: Result) -> None:
     ratio = result.delivered / limit.delivered
-    print(
-        f"{name:<42}{result.delivered:8.1f} ms {ratio:6.2f} x bare   reply {result.reply:6.1f} ms {result.size:7} B"
-    )
+    print(f"{name:<44}{result.delivered:8.1f} ms {ratio:6.2f} x bare", end="")
+    print(f"   reply {result.reply:6.1f} ms {result.size:7} bytes")
 
 
 def compare(count: int, rounds: int, club: Any, owner: Any, forecast: bool) -> Result:
@@ -120,18 +120,31 @@ def compare(count: int, rounds: int, club: Any, owner: Any, forecast: bool) -> R
             show(name, middle(mine), middle(limit))
             return middle(limit)
 
-        with watching("bare loop", bare, ["/events"] * count) as theirs:
-            with watching("Stormcourt", server, [match.stream_url] * count) as ours:
-                limit = take_turns(f"Stormcourt, {count:,} spectators", ours, theirs)
-                other_pages(server, ours, referee, count, rounds)
-                if forecast:
-                    start_forecast(referee)
+        with (
+            watching("bare loop", bare, ["/events"] * count) as theirs,
+            watching("Stormcourt", server, [match.stream_url] * count) as ours,
+        ):
+            limit = take_turns(f"Stormcourt, {count:,} spectators", ours, theirs)
+            other_pages(server, ours, referee, count, rounds)
+            if forecast:
+                with forecast_running(referee.browser, endless_match(club, "long")):
                     take_turns("the same while a forecast runs", ours, theirs)
     return limit
 
 
-def start_forecast(referee: Referee) -> None:
-    raise NotImplementedError
+@contextmanager
+def forecast_running(browser: Browser, match: Any) -> Iterator[None]:
+    """A forecast of a very long match, which keeps every core busy."""
+
+    def status(job: str) -> str:
+        return str(json.loads(browser.get(f"/api/forecasts/{job}"))["status"])
+
+    forecast = browser.post_json(f"/api/matches/{match.id}/forecasts")["id"]
+    time.sleep(3)
+    assert status(forecast) == "running"
+    yield
+    assert status(forecast) == "running", "the forecast ended before the rounds did"
+    browser.post_json(f"/api/forecasts/{forecast}/cancel")
 
 
 def other_pages(server: Server, crowd: Crowd, referee: Referee, count: int, rounds: int) -> None:
