@@ -34,13 +34,7 @@ ID = r"^[A-Za-z0-9_-]{1,40}$"
 Side = Literal[0, 1]
 
 
-class Bounded(Strict):
-    """With a limit on text, pydantic also refuses the lone surrogates that no database can store."""
-
-    model_config = {"str_max_length": 10_000}
-
-
-class AbilityIn(Bounded):
+class AbilityIn(Strict):
     name: str
     rating: str | int = Field(description="A total such as 25, or text such as 5w.")
     kind: Kind | None = Field(None, description="By default, the usual one for the name.")
@@ -54,7 +48,7 @@ class AbilityOut(BaseModel):
     role: AbilityRole
 
 
-class TeamIn(Bounded):
+class TeamIn(Strict):
     name: str = ""
     clan: str = ""
     names: list[str] = Field([], max_length=rosters.MAX_ROSTER, description="The players' names.")
@@ -65,7 +59,7 @@ class TeamIn(Bounded):
     visibility: Visibility = Visibility.PRIVATE
 
 
-class BattlesSheetIn(Bounded):
+class BattlesSheetIn(Strict):
     name: str = ""
     clan: str = ""
     owner: str | None = Field(None, pattern=ID)
@@ -82,7 +76,7 @@ class PlayerIn(BattlesSheetIn):
     abilities: list[AbilityIn] = []
 
 
-class BattlesEdit(Bounded):
+class BattlesEdit(Strict):
     """Only the fields that are given change."""
 
     version: int = Field(ge=0, le=2**31 - 2, description="The version that you read; a stale one is a 409.")
@@ -138,7 +132,7 @@ class TeamOut(BattlesSheetOut):
         return visible_roster(context["request"].user, sheet)
 
 
-class BattleIn(Bounded):
+class BattleIn(Strict):
     home: str = Field(pattern=ID)
     away: str = Field(pattern=ID)
     home_players: list[str] | None = Field(None, description="By default, the first seven on the roster.")

@@ -6,12 +6,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
+from battles import api as battles
+from combat import api as combat
 from rulebook.dice import NeedsRoll
 from rulebook.words import Refused
+from stormcourt.broadcast import api as broadcast
 from stormcourt.clubs import api as clubs
 from stormcourt.clubs.sheets import Stale
 from stormcourt.clubs.tokens import Bearer
-from stormcourt.games import present
+from stormcourt.forecasts import api as forecasts
+from stormcourt.leagues import api as leagues
 from stormcourt.matches import api as matches
 from stormcourt.pages.errors import storage_fault
 
@@ -22,16 +26,8 @@ api = NinjaAPI(
     auth=Bearer(),
     description='Writes need `Authorization: Bearer TOKEN`. Every error is `{"detail": "the cause"}`.',
 )
-api.add_router("", clubs.router)
-api.add_router("", matches.router)
-for router in present(
-    "battles.api:router",
-    "combat.api:router",
-    "stormcourt.leagues.api:router",
-    "stormcourt.forecasts.api:router",
-    "stormcourt.broadcast.api:router",
-):
-    api.add_router("", router)
+for app in (clubs, matches, broadcast, battles, combat, leagues, forecasts):
+    api.add_router("", app.router)
 
 
 def _explain(error: Exception) -> tuple[int, str]:

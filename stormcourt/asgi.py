@@ -16,7 +16,8 @@ from django.db import Error, close_old_connections
 from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
-from stormcourt.games import CHORES, FEEDS, present
+from stormcourt.forecasts.chores import stop_runner
+from stormcourt.games import CHORES, FEEDS
 from stormcourt.handler import PooledHandler
 from stormcourt.live.hub import Hub
 from stormcourt.live.route import PREFIX, Receive, Scope, Send, watch
@@ -56,8 +57,7 @@ class Site:
         await receive()
         for task in tasks:
             task.cancel()
-        for stop in present("stormcourt.forecasts.chores:stop_runner"):
-            stop()
+        stop_runner()
         await send({"type": "lifespan.shutdown.complete"})
 
     async def do_chores(self) -> None:

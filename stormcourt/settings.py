@@ -44,11 +44,10 @@ INSTALLED_APPS = [
     "ninja",
     "stormcourt.clubs",
     "stormcourt.matches",
-    *(
-        app
-        for app in ("stormcourt.leagues", "stormcourt.forecasts", "battles", "combat")
-        if (folders.TEMPLATES.parent / app.replace(".", "/") / "migrations" / "__init__.py").exists()
-    ),
+    "stormcourt.leagues",
+    "battles",
+    "combat",
+    "stormcourt.forecasts",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

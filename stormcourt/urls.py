@@ -3,7 +3,6 @@ from django.urls import include, path
 from stormcourt import site
 from stormcourt.api import api
 from stormcourt.clubs.urls import account_patterns, club_patterns
-from stormcourt.games import present
 from stormcourt.matches.views import lists
 from stormcourt.pages import errors, manual
 
@@ -16,17 +15,12 @@ urlpatterns = [
     path("api/", api.urls),
     path("", include("stormcourt.matches.urls")),
     path("", include((club_pages, "clubs"))),
-    *(
-        path("", include(urls))
-        for urls in present(
-            "battles.urls:",
-            "combat.urls:",
-            "stormcourt.leagues.urls:",
-            "stormcourt.forecasts.urls:",
-            "stormcourt.broadcast.urls:",
-            "stormcourt.keeping.urls:",
-        )
-    ),
+    path("", include("battles.urls")),
+    path("", include("combat.urls")),
+    path("", include("stormcourt.leagues.urls")),
+    path("", include("stormcourt.forecasts.urls")),
+    path("", include("stormcourt.broadcast.urls")),
+    path("", include("stormcourt.keeping.urls")),
     path("sample", site.load_sample, name="sample"),
     path("help", manual.help_page, name="manual"),
     path("help/<slug:name>", manual.help_page, name="help"),

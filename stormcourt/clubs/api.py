@@ -27,7 +27,8 @@ class Paged(LimitOffsetPagination):
 class Strict(Schema):
     """A request body in which a misspelt field is an error."""
 
-    model_config = {"extra": "forbid"}
+    # With a limit on text, pydantic also refuses the lone surrogates that no database can store.
+    model_config = {"extra": "forbid", "str_max_length": 10_000}
 
 
 def refuse_errors(form: BaseForm) -> None:

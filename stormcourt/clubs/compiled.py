@@ -70,6 +70,7 @@ def update(model: type[Model], changes: Mapping[str, Any], **where: Any) -> int:
 def insert(model: type[Model], rows: Sequence[Mapping[str, Any]]) -> None:
     """As `bulk_create`, for rows that all give every column in the same order."""
     fields, names = _fields(model, tuple(rows[0]))
+    places = ", ".join(["%s"] * len(names))
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-        sql = f'INSERT INTO "{model._meta.db_table}" ({", ".join(names)}) VALUES ({", ".join(["%s"] * len(names))})'
+        sql = f'INSERT INTO "{model._meta.db_table}" ({", ".join(names)}) VALUES ({places})'
         cursor.executemany(sql, [_stored(fields, row.values()) for row in rows])

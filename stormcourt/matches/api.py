@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from django.http import HttpRequest
 from ninja import Router
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic import BaseModel, Field, SkipValidation
 
 from rulebook.dice import RecordedDice
 from rulebook.game import Status
 from rulebook.words import Refused, with_names
+from stormcourt.clubs.api import Strict
 from stormcourt.clubs.models import Visibility
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.matches import play
@@ -38,11 +39,7 @@ Count = Annotated[int, Field(ge=0, le=10**9)]
 Limit = Annotated[int, Field(ge=1, le=500)]
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class AtSeq(Body):
+class AtSeq(Strict):
     expected_seq: int
 
 
@@ -55,7 +52,7 @@ class MoveIn(AtSeq):
     faces: Annotated[list[int], Field(max_length=500, description="Dice from the table, in order.")] = []
 
 
-class SettingsIn(Body):
+class SettingsIn(Strict):
     visibility: Visibility | None = None
     title: Annotated[str, Field(max_length=120, pattern=r"^[^\x00]*$")] | None = None
     table_dice: bool | None = None

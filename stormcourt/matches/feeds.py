@@ -36,9 +36,6 @@ def _draw_match(match_id: str) -> Drawing:
     return Drawing(match.seq, draw_board(match, position_of(match)), None if is_open(match) else admits)
 
 
-MATCH = Feed(_match_versions, _draw_match)
-
-
 def draw_live_list(user: Visitor) -> Markup:
     return render_part("matches/live_list.html", matches=live_now(user), user=user)
 
@@ -58,5 +55,8 @@ def _draw_home(key: str) -> Drawing:
     return Drawing(0, draw_live_list(_viewer(key) or AnonymousUser()), admits)
 
 
-#: Strangers share one list. Each signed-in person has their own, under their id, with their clubs' matches.
-HOME = Feed(_home_versions, _draw_home, every=1.0)
+FEEDS = {
+    "match": Feed(_match_versions, _draw_match),
+    # Strangers share one list. A signed-in person has their own, keyed by their id.
+    "home": Feed(_home_versions, _draw_home, every=1.0),
+}

@@ -69,7 +69,9 @@ def test_table_dice_are_asked_for_one_roll_at_a_time_and_stored_as_typed(signed_
         advance(match)
     seq = match.seq
     reply = move(client, match, seq, auto="move")
-    refused = client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": " ".join(["21"] * wanted(reply))})
+    refused = client.post(
+        f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": " ".join(["21"] * wanted(reply))}
+    )
     assert refused.status_code == 422
     assert "A d20 cannot show 21" in refused.text.split('id="notice"')[1][:200]
     asked = 0

@@ -26,8 +26,8 @@ def example(schema, document):
         return example(document["components"]["schemas"][schema["$ref"].rsplit("/")[-1]], document)
     if options := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
         return example(options[0], document)
-    if values := schema.get("enum"):
-        return values[0]
+    if "enum" in schema or "const" in schema:
+        return schema.get("const") or schema["enum"][0]
     if schema.get("type") == "array":
         items = schema.get("prefixItems") or [schema["items"]] * schema.get("minItems", 0)
         return [example(item, document) for item in items]
