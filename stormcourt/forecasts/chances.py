@@ -12,6 +12,7 @@ from django.db import Error
 from django.db.models import F, Q
 from django.utils import timezone
 
+from rulebook.simulate import combined
 from stormcourt.forecasts.matchups import summary
 from stormcourt.forecasts.models import Chance
 from stormcourt.forecasts.slices import Work, for_a_while
@@ -21,7 +22,9 @@ from stormcourt.matches.timeline import position_of
 
 logger = logging.getLogger(__name__)
 
-MOST_RUNS, FEWEST_RUNS = 1000, 10
+MOST_RUNS = 1000
+#: A great battle is given more time, up to a point, to reach this many.
+FEWEST_RUNS, LONGEST_SECONDS = 20, 5.0
 #: Processor time for one look at every watched match, and the least that any of them gets.
 ROUND_SECONDS, LEAST_SECONDS = 1.0, 0.2
 #: Each new chance is sent to every spectator, so there is at least this long between them.
@@ -78,9 +81,11 @@ def _simulated(match: Match, seconds: float) -> Work[None]:
     subject, answer = SUBJECTS[match.game], None
     try:
         player = subject.from_position(position_of(match).state, f"{match.id}/{match.seq}")
-        ((results, _),) = yield [partial(for_a_while, player, range(MOST_RUNS), seconds)]
-        if results.matches >= FEWEST_RUNS:
-            answer = summary(results, subject.unit)
+        ((results, spent),) = yield [partial(for_a_while, player, range(MOST_RUNS), seconds)]
+        while results.matches < FEWEST_RUNS and spent < LONGEST_SECONDS:
+            ((more, taken),) = yield [partial(for_a_while, player, range(results.matches, FEWEST_RUNS))]
+            results, spent = combined((results, more)), spent + taken
+        answer = summary(results, subject.unit)
     except (Error, BrokenExecutor):
         raise
     except Exception:
