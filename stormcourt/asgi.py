@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 from collections.abc import Callable, Mapping
 
 import django
@@ -53,6 +54,8 @@ class Site:
         await receive()
         tasks = [asyncio.create_task(self.hub.run()), asyncio.create_task(self.do_chores())]
         gc.freeze()
+        # A page gives up the interpreter at each query, and during a fan-out would wait 5 ms to get it back.
+        sys.setswitchinterval(0.001)
         await send({"type": "lifespan.startup.complete"})
         await receive()
         for task in tasks:

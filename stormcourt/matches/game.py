@@ -114,6 +114,7 @@ class Game(Generic[Setup, State, Command, Event]):
     #: Called inside the move's transaction when the match ends, or its result changes or is undone.
     #: It may refuse, and then the move does not happen.
     on_result: Callable[[Match], None] | None = None
+    may_rematch: Callable[[Setup], bool] = lambda setup: True
     #: The set-up for a rematch, if it is not simply the same. It may refuse.
     rematch: Callable[[Match, Setup], Setup] | None = None
 

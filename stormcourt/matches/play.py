@@ -54,6 +54,8 @@ def rematch(match: Match, actor: Actor) -> Match:
     if not (actor.referee and actor.key.startswith("user:")):
         raise PermissionDenied("Only an organiser of the club can start a rematch.")
     game, setup = games()[match.game], position_of(match).setup
+    if not game.may_rematch(setup):
+        raise Refused(f"This kind of {game.noun} cannot be played again.")
     setup = game.rematch(match, setup) if game.rematch else setup
     kept = {name: getattr(match, name) for name in ("title", "visibility", "table_dice", "auto_side")}
     return start_match(game, match.club, actor, setup, sides=match.sides, names=match.names, **kept)
