@@ -1,6 +1,5 @@
 """A census of a club's dice, from the logs. Each worker keeps its count, and reads only what is new."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -10,13 +9,14 @@ from threading import Lock
 from typing import NamedTuple
 
 from cachetools import LRUCache
+from pydantic_core import from_json
 
 from stormcourt.clubs.access import Visitor, has_role, listed_for
 from stormcourt.clubs.models import Club
 from stormcourt.matches.models import LogEntry
 
 #: One request counts about this many rows at most. The page asks again until all are counted.
-ROWS_AT_A_TIME = 10_000
+ROWS_AT_A_TIME = 4000
 #: Below this many of each face, chance alone makes a die look crooked.
 FEWEST_OF_EACH = 5
 
@@ -76,7 +76,7 @@ class _Count:
         seen, undone = self.seqs.get(match_id, 0), 0
         standing: list[int] = []
         for _, seq, kind, text in rows:
-            rolls = json.loads(text)
+            rolls = from_json(text)
             if kind == LogEntry.Kind.UNDO:
                 undone += standing.pop()
             else:

@@ -19,6 +19,7 @@ from stormcourt.leagues.models import Competition, Fixture, Stage
 from stormcourt.leagues.sport import sport_of
 from stormcourt.matches.actors import actor_in
 from stormcourt.matches.house import read_house
+from stormcourt.matches.models import Match
 from stormcourt.matches.play import autoplay
 
 #: Of the fixtures that could not be played, how many are named in the answer.
@@ -89,21 +90,29 @@ def _draw_playoffs(book: Book, author: User) -> list[str]:
 
 
 @transaction.atomic
-def _play(fixture: Fixture, author: User, share_sheets: bool) -> None:
-    """The whole match, or nothing of it."""
-    actor = actor_in(fixture.competition.club, author)
+def _start(job: Job, fixture: Fixture, author: User, answer: dict[str, Any]) -> None:
+    """The job notes the match as it is started, so that whoever takes the job up again can finish it."""
     began = timezone.now()
-    match = results.start(fixture, author, share_sheets)
+    match = results.start(fixture, author, job.question["share_sheets"])
     if match.started_at < began:
         raise Refused("Someone has started this match meanwhile.")
-    autoplay(match, actor, match.seq, "match")
-    if match.is_live:
+    answer["playing"] = match.id
+    Job.objects.filter(id=job.id).update(answer=answer)
+
+
+def _finish(author: User, answer: dict[str, Any]) -> None:
+    """Outside any transaction, so that no other match's move waits while this one is worked out."""
+    match = Match.objects.select_related("club").filter(id=answer.pop("playing", "")).first()
+    if match and match.is_live:
+        autoplay(match, actor_in(match.club, author), match.seq, "match")
+    if match and match.is_live:
         raise Refused("A player has to make a choice in this one.")
+    answer["played"] += bool(match)
 
 
 def play(job: Job, progress: Progress) -> Work[Any]:
-    only, share_sheets = job.question["fixtures"], job.question["share_sheets"]
-    answer = progress.answer = {"played": job.answer["played"] if job.answer else 0, "left": []}
+    only = job.question["fixtures"]
+    answer = progress.answer = {"played": 0, **(job.answer or {}), "left": []}
     tried: set[str] = set()
     while True:
         competition = (
@@ -111,6 +120,7 @@ def play(job: Job, progress: Progress) -> Work[Any]:
         )
         if competition is None:
             raise Refused("The competition has been deleted.")
+        _finish(_organiser(job, competition), answer)
         if only is None and not _untried(Book(competition), tried, only):
             answer["left"] += _draw_playoffs(Book(competition), _organiser(job, competition))
         fixtures = _untried(Book(competition), tried, only)
@@ -123,8 +133,8 @@ def play(job: Job, progress: Progress) -> Work[Any]:
             tried.add(fixture.id)
             author = _organiser(job, competition)
             try:
-                _play(fixture, author, share_sheets)
-                answer["played"] += 1
+                _start(job, fixture, author, answer)
+                _finish(author, answer)
             except results.ShowsSheets as refusal:
                 raise Refused(
                     f"{refusal} Tick the box that agrees to this, then play it out again."

@@ -31,7 +31,7 @@ AT_ONCE = 6
 LOOK_SECONDS = 0.15
 REPORT_SECONDS = 0.5
 #: Work that gives the pool no task has been writing, so it then leaves the database alone for a while.
-PAUSE_SECONDS = 0.05
+PAUSE_SECONDS = 0.02
 IDLE_SECONDS = 120.0
 LONGEST_SECONDS = 30 * 60
 #: A job whose runner has been silent this long is taken up again, up to `MOST_ATTEMPTS` times in all.
@@ -49,8 +49,7 @@ class Bench:
 
     def advance(self) -> None:
         """Does nothing until the last tasks are done. Raises `StopIteration` with the answer."""
-        began = time.monotonic()
-        if began < self.not_before:
+        if time.monotonic() < self.not_before:
             return
         if self.futures is None:
             tasks = next(self.work)
@@ -62,7 +61,7 @@ class Bench:
             tasks = self.work.send([each.result() for each in self.futures])
         self.futures = [self.pool.submit(task) for task in tasks]
         if not tasks:
-            self.not_before = time.monotonic() + max(time.monotonic() - began, PAUSE_SECONDS)
+            self.not_before = time.monotonic() + PAUSE_SECONDS
 
 
 class JobBench(Bench):

@@ -1,4 +1,7 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from rulebook.league.outlook import Division, Prospects, endings
 from rulebook.league.ratings import Rating, chance_to_win
@@ -161,3 +164,15 @@ def test_a_member_cannot_play_out_and_nobody_can_on_a_court(league, api, member)
     assert api(member).post(f"/api/leagues/{season.id}/play-out", {"span": "round"}).status_code == 403
     assert "played by people" in text(play_out(season, "round"))
     assert not Job.objects.exists()
+
+
+def test_a_match_that_a_dead_runner_had_started_is_finished_by_the_next(league, work_off):
+    season = league(**DICE)
+    play_out(season, "season")
+    answer = {"played": 0, "left": [], "playing": season.start("A", "B").id}
+    Job.objects.update(
+        status="running", attempts=1, beat_at=timezone.now() - timedelta(minutes=1), answer=answer
+    )
+    work_off()
+    assert Job.objects.get().answer == {"played": 6, "left": []}
+    assert [each.status for each in Match.objects.all()] == ["finished"] * 6
