@@ -1,10 +1,13 @@
 """The JSON API: its routers, and one shape for every error."""
 
+from functools import cache
+
 from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
+from ninja.responses import Response
 
 from battles import api as battles
 from combat import api as combat
@@ -28,6 +31,16 @@ api = NinjaAPI(
 )
 for app in (clubs, matches, broadcast, battles, combat, leagues, forecasts):
     api.add_router("", app.router)
+
+
+@cache
+def _schema() -> bytes:
+    return Response(api.get_openapi_schema()).content
+
+
+def openapi(request: HttpRequest) -> HttpResponse:
+    """django-ninja would work the schema out again for each request."""
+    return HttpResponse(_schema(), content_type="application/json")
 
 
 def _explain(error: Exception) -> tuple[int, str]:

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from stormcourt import site
-from stormcourt.api import api
+from stormcourt.api import api, openapi
 from stormcourt.clubs.urls import account_patterns, club_patterns
 from stormcourt.matches.views import lists
 from stormcourt.pages import errors, manual
@@ -12,6 +12,7 @@ urlpatterns = [
     path("", lists.home, name="home"),
     path("ping", site.ping, name="ping"),
     path("health", site.health, name="health"),
+    path("api/openapi.json", openapi),
     path("api/", api.urls),
     path("", include("stormcourt.matches.urls")),
     path("", include((club_pages, "clubs"))),

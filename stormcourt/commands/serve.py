@@ -15,7 +15,7 @@ from stormcourt.commands.database import open_database
 SPARE_FILES = 500
 
 UVICORN: dict[str, Any] = {
-    "http": "stormcourt.live.route:StreamingProtocol",
+    "http": "stormcourt.live.protocol:StreamingProtocol",
     "ws": "none",
     "lifespan": "on",
     "factory": True,

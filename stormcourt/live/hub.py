@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from django.db import Error, connection
 
 from stormcourt.live.feed import Drawing, Feed
-from stormcourt.live.frames import BEAT, Frame, chunk, event
+from stormcourt.live.frames import BEAT, Frame, event
+from stormcourt.live.protocol import hang_up
 from stormcourt.live.survey import Credentials, News, Question, survey
 
 logger = logging.getLogger(__name__)
@@ -87,16 +88,6 @@ class Channel:
                 elif frame is not BEAT:
                     self.behind.add(spectator)
             await asyncio.sleep(0)
-
-
-def hang_up(transport: asyncio.Transport) -> None:
-    if transport.is_closing():
-        return
-    if transport.get_write_buffer_size():
-        transport.abort()
-    else:
-        transport.write(chunk(b""))
-        transport.close()
 
 
 class Hub:

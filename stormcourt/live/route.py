@@ -9,11 +9,10 @@ from typing import Any
 from django.conf import settings
 from django.http.cookie import parse_cookie
 from django.http.request import split_domain_port, validate_host
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from stormcourt.live.feed import Feed
 from stormcourt.live.frames import GZIP_HEADER, chunk
-from stormcourt.live.hub import Channel, Hub, Spectator, Unavailable, hang_up
+from stormcourt.live.hub import Channel, Hub, Spectator, Unavailable
 from stormcourt.live.survey import Credentials
 
 Scope = MutableMapping[str, Any]
@@ -31,21 +30,6 @@ _ALWAYS = [
     (b"content-security-policy", b"default-src 'none'"),
 ]
 _STREAM = [*_ALWAYS, (b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
-
-
-class StreamingProtocol(HttpToolsProtocol):
-    """Lends the connection to the route, so that a fan-out is one write each and wakes no task."""
-
-    def on_message_begin(self) -> None:
-        super().on_message_begin()
-        self.scope["state"]["transport"] = self.transport
-
-    def shutdown(self) -> None:
-        """uvicorn would wait for each stream to finish, which it never does."""
-        if self.cycle and self.cycle.scope["state"].get("streaming"):
-            hang_up(self.transport)
-        else:
-            super().shutdown()
 
 
 async def reply(send: Send, status: int, text: str, content_type: bytes = b"text/plain") -> None:
