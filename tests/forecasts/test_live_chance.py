@@ -4,17 +4,16 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
+from stormcourt import games
 from stormcourt.forecasts import chances, chores
-from stormcourt.forecasts.feeds import FEEDS
 from stormcourt.forecasts.models import Chance
 from stormcourt.matches.actors import actor_in
-from stormcourt.matches.feeds import MATCH
 from stormcourt.matches.models import Match
 from stormcourt.matches.play import autoplay
 from tests.battles.factories import abilities, battle
 from tests.leagues.factories import text
 
-FEED = FEEDS["chance"]
+FEED, MATCH = games.FEEDS["chance"], games.FEEDS["match"]
 
 
 @pytest.fixture(autouse=True)
