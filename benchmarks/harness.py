@@ -18,6 +18,7 @@ import httptools
 
 STORMCOURT = str(Path(sys.executable).with_name("stormcourt"))
 CSRF = "a" * 32
+AS_HTMX = "Content-Type: application/x-www-form-urlencoded\r\nHX-Request: true\r\nAccept-Encoding: gzip\r\n"
 
 
 @contextmanager
@@ -81,9 +82,7 @@ class Browser:
     def post_form(self, path: str, fields: Mapping[str, Any]) -> bytes:
         """As htmx sends it."""
         body = urlencode({**fields, "csrfmiddlewaretoken": CSRF}, doseq=True)
-        return self.ask(
-            "POST", path, body, "Content-Type: application/x-www-form-urlencoded\r\nHX-Request: true\r\n"
-        )
+        return self.ask("POST", path, body, AS_HTMX)
 
     def post_json(self, path: str, value: Any = None) -> Any:
         return json.loads(self.ask("POST", path, json.dumps(value), "Content-Type: application/json\r\n"))

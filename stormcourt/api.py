@@ -1,13 +1,16 @@
 """The JSON API: its routers, and one shape for every error."""
 
 from functools import cache
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
+from ninja.renderers import JSONRenderer
 from ninja.responses import Response
+from pydantic_core import to_json
 
 from battles import api as battles
 from combat import api as combat
@@ -22,7 +25,14 @@ from stormcourt.leagues import api as leagues
 from stormcourt.matches import api as matches
 from stormcourt.pages.errors import storage_fault
 
+
+class QuickJson(JSONRenderer):
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return to_json(data, inf_nan_mode="null")
+
+
 api = NinjaAPI(
+    renderer=QuickJson(),
     title="Stormcourt",
     version="1",
     urls_namespace="api",

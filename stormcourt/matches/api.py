@@ -109,7 +109,7 @@ def patch_match(request: HttpRequest, match_id: str, body: SettingsIn) -> Any:
 
 
 @router.get("/matches/{slug:match_id}/log", response=Rows, auth=OPTIONAL)
-def get_log(request: HttpRequest, match_id: str, after: Count = 0, limit: Limit = 200) -> Any:
+def get_log(request: HttpRequest, match_id: str, after: Count = 0, limit: Limit = 100) -> Any:
     """Oldest first. Ask again with `after` set to the last seq that you have."""
     match, _ = fetch_match(request.user, match_id)
     count = max(match.seq - after, 0)

@@ -15,7 +15,7 @@ from rulebook.words import Refused, listed, with_names
 from stormcourt.clubs.keys import digest
 from stormcourt.clubs.models import Club
 from stormcourt.clubs.sheets import Stale
-from stormcourt.matches.actors import Actor
+from stormcourt.matches.actors import AUTOPLAY, Actor
 from stormcourt.matches.codec import checked
 from stormcourt.matches.game import AnyGame, Names, games
 from stormcourt.matches.log import MOST_ROWS, STALE, append
@@ -45,7 +45,7 @@ def start_match(
         row = Row(
             1, LogEntry.Kind.START, setup, tuple(dice.rolls), step.events, actor.key, "start", timezone.now()
         )
-        append(match, _answered(match, Position(row, None, before, step.state), actor))
+        append(match, _answered(match, Position(row, None, before, step.state)))
     return match
 
 
@@ -84,7 +84,7 @@ def play(
             given = checked(game.codec.command, given)
         if not game.rules.permits(position.state, given, who):
             raise PermissionDenied("That move is not yours to make just now.")
-        return _answered(match, _decided(game, position, given, dice, actor, request), actor)
+        return _answered(match, _decided(game, position, given, dice, actor, request))
 
     request = digest(json.dumps([asked, dice.unused], sort_keys=True))[:32]
     return _write(match, actor, expected_seq, request, act, names)
@@ -127,9 +127,16 @@ def autoplay(
         first, over_at = position.state, spans[span].over
         position = _decided(game, position, command, first_dice, actor, request)
         position = _played_on(game, position, actor, who, lambda now: not over_at(first, now))
-        return _answered(match, position, actor) if answered else position
+        return _answered(match, position) if answered else position
 
     return _write(match, actor, expected_seq, f"auto {span}", act)
+
+
+def let_the_computer_answer(match: Match) -> None:
+    """For when a side is handed to the computer in the midst of its turn."""
+    position = position_of(match)
+    if (answered := _answered(match, position)) is not position:
+        append(match, answered)
 
 
 def may_undo(position: Position, actor: Actor) -> bool:
@@ -212,14 +219,13 @@ def _played_on(
     return position
 
 
-def _answered(match: Match, position: Position, actor: Actor) -> Position:
+def _answered(match: Match, position: Position) -> Position:
     """Plays the computer's side, if the match has one, until someone else must choose."""
     if match.auto_side is None:
         return position
     game = games()[match.game]
-    computer = actor._replace(key="auto")
     return _played_on(
-        game, position, computer, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side
+        game, position, AUTOPLAY, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side
     )
 
 

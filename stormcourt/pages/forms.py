@@ -1,10 +1,13 @@
-"""The two steps that every form view shares."""
+"""What every form and form view shares."""
 
+from html import escape
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, BoundField
+from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from markupsafe import Markup
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -15,3 +18,17 @@ def posted(request: HttpRequest) -> QueryDict | None:
 def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
     """A form with errors answers 422, and keeps what was typed."""
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)
+
+
+def draw_select(bound: BoundField) -> Markup:
+    """Django renders two templates for each option, which is slow for a club with hundreds of sheets."""
+    widget, chosen = bound.field.widget, bound.field.widget.format_value(bound.value()) or [""]
+    choices = [*widget.choices]
+    if any(isinstance(label, list | tuple) for _, label in choices):
+        return Markup(bound)
+    options = "".join(
+        f'<option value="{escape(value)}"{" selected" * (value in chosen)}>{escape(label)}</option>'
+        for value, label in ((str(value), str(label)) for value, label in choices)
+    )
+    attributes = bound.build_widget_attrs({**widget.attrs, "name": bound.html_name, "id": bound.auto_id})
+    return Markup(f"<select{flatatt(attributes)}>{options}</select>")

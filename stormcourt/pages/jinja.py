@@ -20,6 +20,7 @@ from markupsafe import Markup
 
 from rulebook.words import listed, with_names
 from stormcourt import folders
+from stormcourt.pages.forms import draw_select
 
 
 class Unindent(Extension):
@@ -64,7 +65,13 @@ def when(moment: datetime, zone: tzinfo, clock: bool = True) -> str:
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, cache_size=-1)
     env = Environment(extensions=[Unindent, "jinja2.ext.loopcontrols"], **options)
-    env.globals.update(url=url, static=static, get_messages=get_messages, stylesheets=tuple(stylesheets()))
+    env.globals.update(
+        draw_select=draw_select,
+        url=url,
+        static=static,
+        get_messages=get_messages,
+        stylesheets=tuple(stylesheets()),
+    )
     env.filters.update(percent=percent, counted=counted, when=when, listed=listed, named=with_names)
     return env
 

@@ -125,6 +125,14 @@ def test_a_match_plays_itself_only_when_set_to_and_at_its_pace(signed_in, organi
     assert (match.entries.count(), still.entries.count()) == (2, 1)
 
 
+def test_a_side_handed_to_the_computer_answers_at_once(signed_in, organiser, club):
+    match, rules = dice_match(club), games()["battles"].rules
+    side = rules.side_to_move(state_of(match))
+    settings = {"save": "", "visibility": "unlisted", "auto_side": side}
+    signed_in(organiser).post(f"/matches/{match.id}/settings", settings)
+    assert rules.side_to_move(state_of(match)) == 1 - side
+
+
 def test_house_rules_are_saved_by_name_and_a_bad_pairing_says_why(signed_in, organiser, club):
     client, path = signed_in(organiser), f"/clubs/{club.id}/house-rules/battles/new"
     refused = client.post(path, {"name": "Ours", "house-variant": "retaliation", "house-two_rounds": "on"})

@@ -13,7 +13,9 @@ from stormcourt.clubs.models import Role
 from stormcourt.matches import play
 from stormcourt.matches.actors import PASSES, visit_match
 from stormcourt.matches.changes import change_match, hand_over
+from stormcourt.matches.game import games
 from stormcourt.matches.models import Match, RefereePass
+from stormcourt.matches.timeline import position_of
 from stormcourt.pages.errors import error_page
 from stormcourt.pages.forms import render_form
 from stormcourt.pages.jinja import url
@@ -43,6 +45,7 @@ def match_settings(request: HttpRequest, match_id: str) -> HttpResponse:
     form.fields["auto_side"].choices = [("", "Neither side"), *enumerate(match.side_names)]  # type: ignore[attr-defined]
     if form.is_valid():
         change_match(request.user, match, **form.cleaned_data)
+        play.let_the_computer_answer(match)
         messages.success(request, "The settings are saved.")
         return redirect(match)
     link = None
@@ -50,6 +53,7 @@ def match_settings(request: HttpRequest, match_id: str) -> HttpResponse:
         link = full_url(request, url("matches:referee", hand_over(request.user, match)))
     passes = match.passes.order_by("created_at")
     context = {"match": match, "passes": passes, "link": link, "qr": link and qr_code(link)}
+    context["may_rematch"] = games()[match.game].may_rematch(position_of(match).setup)
     return render_form(request, "matches/settings.html", form, **context)
 
 

@@ -1,7 +1,5 @@
 """A club's named house rules."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +9,10 @@ from rulebook.house import departures
 from stormcourt.clubs.access import fetch_club
 from stormcourt.clubs.models import Role
 from stormcourt.matches.game import game_named, games
-from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
+from stormcourt.matches.house import HouseForm, house_values, read_house
 from stormcourt.matches.models import Preset
 from stormcourt.pages.forms import posted, render_form
+from stormcourt.pages.paging import page_of
 
 
 class NameForm(forms.ModelForm[Preset]):
@@ -24,11 +23,12 @@ class NameForm(forms.ModelForm[Preset]):
 
 def presets(request: HttpRequest, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id, Role.MEMBER)
-    sections: list[tuple[Any, ...]] = [
-        (game, [(preset, departures(read_house(game, preset.values))) for preset in presets_of(club, game)])
+    page = page_of(request, club.presets.order_by("name", "id"))
+    sections = [
+        (game, [(each, departures(read_house(game, each.values))) for each in page if each.game == game.key])
         for game in games().values()
     ]
-    return render(request, "matches/presets.html", {"club": club, "sections": sections})
+    return render(request, "matches/presets.html", {"club": club, "sections": sections, "page": page})
 
 
 def edit_preset(

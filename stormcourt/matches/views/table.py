@@ -15,7 +15,7 @@ from rulebook.dice import NeedsRoll, RecordedDice
 from rulebook.faces import read_faces
 from rulebook.house import departures
 from rulebook.words import Refused
-from stormcourt.clubs.access import may_link, organises
+from stormcourt.clubs.access import organises
 from stormcourt.clubs.sheets import Stale
 from stormcourt.matches import play
 from stormcourt.matches.actors import Actor, visit_match
@@ -78,7 +78,6 @@ def _page(
         "can_play_itself": actor.referee and game.rules.policy(position.state) is not None,
         "house": departures(game.house_of(position.setup)),
         "organiser": organises(request.user, match.club),
-        "club_link": may_link(request.user, match.club),
     }
     return render(request, "matches/match.html", context, status=status)
 
