@@ -4,6 +4,7 @@ from battles.models import ROSTER_ORDER, Player, Team
 from battles.play import draw_up, start_battle, starters
 from battles.rosters import add_players, check_room
 from battles.season import Season
+from rulebook.battles.setup import TEAM_SIZE
 from stormcourt.clubs.sheets import save_sheet
 from stormcourt.leagues.sport import Meet, Rate, Sport, Squads
 from stormcourt.matches.models import Match
@@ -35,6 +36,7 @@ SPORT = Sport(
     rates={"success_rate": Rate("Success rate", "successful_raids", "raids")},
     squads=Squads(
         model=Player,
+        size=TEAM_SIZE,
         players=lambda teams: Player.objects.filter(team_id__in=teams).order_by(*ROSTER_ORDER),
         team_of=lambda player: player.team_id or "",
         sign=add_players,

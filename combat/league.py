@@ -1,5 +1,7 @@
 """Gorean duels, as leagues see them."""
 
+from django.db.models import Q
+
 from combat.fights import start_duel
 from combat.models import Warrior
 from combat.tournament import Tournament
@@ -17,4 +19,5 @@ SPORT = Sport(
     start=lambda meet: start_duel(meet.home, meet.away, meet.house, meet.visibility, meet.by),
     headline=("duels_won", "damage_dealt", "hits", "unhorsings"),
     personal_fields=("home_stone", "squad"),
+    contests=Q(trial=None),
 )

@@ -122,8 +122,9 @@ def letter(found: Result, side: int) -> str:
 
 def form(in_date_order: Iterable[Result], games: int = 5) -> dict[str, str]:
     """Each entrant's latest results, oldest first, such as `WWDLW`."""
-    letters: dict[str, list[str]] = {}
-    for each in in_date_order:
-        letters.setdefault(each.home, []).append(letter(each, 0))
-        letters.setdefault(each.away, []).append(letter(each, 1))
-    return {entrant: "".join(run[-games:]) for entrant, run in letters.items()}
+    latest: dict[str, str] = {}
+    for each in reversed([*in_date_order]):
+        for side in (0, 1):
+            if len(run := latest.get(entrant := each.away if side else each.home, "")) < games:
+                latest[entrant] = letter(each, side) + run
+    return latest

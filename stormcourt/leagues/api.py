@@ -8,28 +8,26 @@ from pydantic import Field
 
 from rulebook.league.results import result
 from rulebook.words import Refused, with_names
-from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for, signed_in
+from stormcourt.clubs.access import fetch_club, has_role, listed_for, signed_in
 from stormcourt.clubs.models import Role
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.leagues import results, schemas
 from stormcourt.leagues.book import book_of
 from stormcourt.leagues.effects import attempt, spoken
-from stormcourt.leagues.models import Competition
-from stormcourt.leagues.people import today
+from stormcourt.leagues.meetings import record_of
+from stormcourt.leagues.models import Competition, today
+from stormcourt.leagues.queries import fetch_competition, fetch_fixture
 from stormcourt.leagues.schemas import competition_out, fixture_out
+from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import names_ever, names_in, sport_of
 from stormcourt.leagues.statistics import (
-    Scope,
     club_scope,
     competition_scope,
     figure,
     figures_of,
     headings,
-    names_for,
-    ranked,
-    record_of,
+    tallies_of,
 )
-from stormcourt.leagues.views.common import fetch_fixture
 from stormcourt.matches.schemas import MatchOut, match_out
 
 router = Router(tags=["leagues"])
@@ -68,7 +66,7 @@ def list_leagues(request: HttpRequest, window: Query[LeagueWindow]) -> Any:
 
 @router.get(ONE, response=schemas.CompetitionDetail, auth=OPTIONAL)
 def get_league(request: HttpRequest, competition_id: str) -> Any:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     book, names = book_of(competition), names_in(competition)
     return {
         **vars(competition),
@@ -85,7 +83,7 @@ def get_league(request: HttpRequest, competition_id: str) -> Any:
 
 @router.get(f"{ONE}/table", response=schemas.StandingList, auth=OPTIONAL)
 def league_table(request: HttpRequest, competition_id: str) -> Any:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     book, names = book_of(competition), names_in(competition)
     items = [
         row._asdict()
@@ -99,7 +97,7 @@ def league_table(request: HttpRequest, competition_id: str) -> Any:
 
 @router.get(f"{ONE}/positions", response=schemas.PositionsList, auth=OPTIONAL)
 def league_positions(request: HttpRequest, competition_id: str) -> Any:
-    book = book_of(fetch(request.user, Competition, competition_id))
+    book = book_of(fetch_competition(request.user, competition_id))
     items = [
         {"division": division, "round": number, "positions": positions}
         for division in book.divisions
@@ -110,7 +108,7 @@ def league_positions(request: HttpRequest, competition_id: str) -> Any:
 
 @router.get(f"{ONE}/bracket", response=schemas.TieList, auth=OPTIONAL)
 def league_bracket(request: HttpRequest, competition_id: str) -> Any:
-    book = book_of(fetch(request.user, Competition, competition_id))
+    book = book_of(fetch_competition(request.user, competition_id))
     ids = {place: fixture.id for place, fixture in book.ties.items()}
     items = [
         tie._asdict() | {"division": division, "fixture": ids.get((division, tie.round, tie.slot))}
@@ -124,7 +122,7 @@ def league_bracket(request: HttpRequest, competition_id: str) -> Any:
 @router.get(f"{ONE}/fixtures", response=schemas.FixtureList, auth=OPTIONAL)
 def league_fixtures(request: HttpRequest, competition_id: str, window: Query[FixtureWindow]) -> Any:
     """In the order of the draw."""
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     book, names = book_of(competition), names_in(competition)
     rows = book.outstanding(today(competition.club)) if window.outstanding else book.fixtures
     rows = [each for each in rows if not window.entrant or window.entrant in (each.home, each.away)]
@@ -133,7 +131,7 @@ def league_fixtures(request: HttpRequest, competition_id: str, window: Query[Fix
 
 @router.get(f"{ONE}/history", response=schemas.ChangeList, auth=OPTIONAL)
 def league_history(request: HttpRequest, competition_id: str, window: Query[Window]) -> Any:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     changes = [*window.of(competition.changes.select_related("author").order_by("-at", "id"))]
     names, member = names_ever(competition, changes), has_role(request.user, competition.club)
     items = [
@@ -190,16 +188,16 @@ def start_fixture(request: HttpRequest, fixture_id: str, body: schemas.FixtureSt
 
 
 def _people(scope: Scope, window: SortedWindow) -> Any:
-    sport, figures, by = scope.sport, figures_of(scope), window.by
-    names, columns = names_for(scope, figures), headings(sport)
-    if by and by not in columns:
+    sport, tallies, columns = scope.sport, tallies_of(scope), headings(scope.sport)
+    if window.by and window.by not in columns:
         raise Refused(f"Sort by one of: {', '.join(columns)}.")
-    keys = ranked(sport, figures.totals, names, by or sport.headline[0])
+    keys = tallies.ranked(window.by or sport.headline[0])
+    names = {key: name for key, name, _ in scope.sheets(window.of(keys))}
     items = [
         {
             "key": key,
             "name": names[key],
-            "figures": {name: figure(sport, figures.totals[key], name) for name in columns},
+            "figures": {name: figure(sport, tallies.totals[key], name) for name in columns},
         }
         for key in window.of(keys)
     ]
@@ -207,9 +205,10 @@ def _people(scope: Scope, window: SortedWindow) -> Any:
 
 
 def _ratings(scope: Scope, window: Window) -> Any:
-    sport, figures = scope.sport, figures_of(scope)
-    names, counts = names_for(scope, figures), figures.sides if sport.squads else figures.totals
-    keys = figures.by_rating(names)
+    sport, figures, tallies = scope.sport, figures_of(scope), tallies_of(scope)
+    keys, counts = figures.by_rating, tallies.sides if sport.squads else tallies.totals
+    names = {key: name for key, name, _ in scope.sheets(window.of(keys))}
+    columns = [name for name in headings(sport) if name != "played"]
     items = [
         {
             "key": key,
@@ -217,9 +216,7 @@ def _ratings(scope: Scope, window: Window) -> Any:
             "rating": figures.ratings[key].skill,
             "doubt": figures.ratings[key].doubt,
             "record": figures.records[key]._asdict(),
-            "figures": {
-                name: figure(sport, counts.get(key, {}), name) for name in headings(sport) if name != "played"
-            },
+            "figures": {name: figure(sport, counts.get(key, {}), name) for name in columns},
             "head_to_head": {
                 rival: record_of(key, games)._asdict() for rival, games in figures.against(key).items()
             },
@@ -231,13 +228,13 @@ def _ratings(scope: Scope, window: Window) -> Any:
 
 @router.get(f"{ONE}/statistics", response=schemas.PersonList, auth=OPTIONAL)
 def league_statistics(request: HttpRequest, competition_id: str, window: Query[SortedWindow]) -> Any:
-    return _people(competition_scope(request.user, fetch(request.user, Competition, competition_id)), window)
+    return _people(competition_scope(request.user, fetch_competition(request.user, competition_id)), window)
 
 
 @router.get(f"{ONE}/ratings", response=schemas.RatingList, auth=OPTIONAL)
 def league_ratings(request: HttpRequest, competition_id: str, window: Query[Window]) -> Any:
     """Each entrant's rating, record, totals and head-to-head records."""
-    return _ratings(competition_scope(request.user, fetch(request.user, Competition, competition_id)), window)
+    return _ratings(competition_scope(request.user, fetch_competition(request.user, competition_id)), window)
 
 
 @router.get(f"{CLUB}/statistics/{{slug:game}}", response=schemas.PersonList, auth=OPTIONAL)

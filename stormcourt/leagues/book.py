@@ -1,9 +1,9 @@
 """A competition read whole, and all that follows from its results."""
 
 from collections import Counter
-from collections.abc import Iterable
 from datetime import date, time
 from functools import cached_property
+from operator import attrgetter
 from threading import Lock
 
 from cachetools import LRUCache
@@ -15,25 +15,16 @@ from rulebook.league.results import Result, Withdrawal, decides, form, standing_
 from rulebook.league.standings import Ledger, Row, positions_by_round
 from rulebook.words import mention
 from stormcourt.leagues import wording
-from stormcourt.leagues.models import Competition, Entrant, Fixture, Stage
+from stormcourt.leagues.models import Adjustment, Competition, Entrant, Fixture, Stage
+from stormcourt.leagues.queries import parts_of
 
 _STAGES: dict[str, int] = {Stage.LEAGUE: 0, Stage.KNOCKOUT: 1, Stage.FRIENDLY: 2}
 
 
-def in_date_order(fixtures: Iterable[Fixture]) -> list[Fixture]:
+def _when(fixture: Fixture) -> tuple[date, time]:
     """One with no date is taken to have been played when its result came in."""
-    return sorted(
-        fixtures,
-        key=lambda each: (
-            each.day or (each.decided_at.date() if each.decided_at else date.max),
-            each.time or time(),
-            _STAGES[each.stage],
-            each.round,
-            each.division,
-            each.slot,
-            each.id,
-        ),
-    )
+    day = fixture.day or (fixture.decided_at.date() if fixture.decided_at else date.max)
+    return day, fixture.time or time.min
 
 
 class Book:
@@ -41,14 +32,12 @@ class Book:
 
     def __init__(self, competition: Competition) -> None:
         self.competition, self.version = competition, competition.version
-        self.entrants = {
-            each.key: each
-            for each in Entrant.objects.filter(competition_id=competition.id).order_by("number")
-        }
-        self.adjustments = sorted(competition.adjustments.all(), key=lambda each: (each.points, each.id))
+        entrants = sorted(parts_of(competition, Entrant), key=attrgetter("number"))
+        self.entrants = {each.key: each for each in entrants}
+        self.adjustments = sorted(parts_of(competition, Adjustment), key=attrgetter("points", "id"))
         #: In the order of the draw.
         self.fixtures = sorted(
-            Fixture.objects.filter(competition_id=competition.id),
+            parts_of(competition, Fixture),
             key=lambda each: (_STAGES[each.stage], each.round, each.division, each.slot, each.id),
         )
         self.divisions = range(len(competition.division_names))
@@ -70,15 +59,16 @@ class Book:
 
     @cached_property
     def by_date(self) -> list[Fixture]:
-        return in_date_order(self.fixtures)
+        return sorted(self.fixtures, key=_when)
 
     @cached_property
     def counted(self) -> dict[str, Result]:
         """By fixture, in date order: the results that make the tables."""
+        league = Stage.LEAGUE.value
         return {
             each.id: result
             for each in self.by_date
-            if each.stage == Stage.LEAGUE
+            if each.stage == league
             and (result := standing_result(each.home, each.away, each.result, self.withdrawn))
         }
 
@@ -104,7 +94,8 @@ class Book:
     @cached_property
     def form(self) -> dict[str, str]:
         """A walkover still to come, against a side that has withdrawn, is not yet form."""
-        return form(result for key, result in self.counted.items() if self.by_id[key].kind)
+        counted = self.counted
+        return form(counted[each.id] for each in self.by_date if each.kind and each.id in counted)
 
     @cached_property
     def zones(self) -> dict[str, str]:
@@ -141,11 +132,8 @@ class Book:
     @cached_property
     def ties(self) -> dict[tuple[int, int, int], Fixture]:
         """Knockout fixtures by division, round and slot."""
-        return {
-            (each.division, each.round, each.slot): each
-            for each in self.fixtures
-            if each.stage == Stage.KNOCKOUT
-        }
+        stage = Stage.KNOCKOUT.value
+        return {(it.division, it.round, it.slot): it for it in self.fixtures if it.stage == stage}
 
     @cached_property
     def brackets(self) -> dict[int, list[list[Tie]]]:
@@ -182,7 +170,11 @@ class Book:
     @cached_property
     def unplayed(self) -> list[Fixture]:
         """In date order, live ones included."""
-        return [each for each in self.by_date if self.to_play(each)]
+        counted = self.counted
+        return [each for each in self.by_date if each.id not in counted and self.to_play(each)]
+
+    def league_games_left(self, division: int) -> int:
+        return sum(each.division == division and each.stage == Stage.LEAGUE for each in self.unplayed)
 
     def outstanding(self, today: date) -> list[Fixture]:
         """What an organiser must chase: overdue, live, abandoned, postponed with no date, or disputed."""
@@ -199,8 +191,7 @@ class Book:
             return knockout.champion(self.brackets[division])
         if not rules.is_league or not self.results(division):
             return None
-        waiting = any(each.stage == Stage.LEAGUE and each.division == division for each in self.unplayed)
-        if (waiting or rules.playoff_places) and not rules.closed:
+        if (self.league_games_left(division) or rules.playoff_places) and not rules.closed:
             return None
         first = top(self.tables[division], 1, self.withdrawn)
         return first.chosen[0] if first.chosen and not first.level else None
@@ -208,7 +199,7 @@ class Book:
     def needs_bracket(self, division: int) -> bool:
         """Its league games, if any, are over, and its knockout is still to be drawn."""
         wanted = self.competition.playoff_places or not self.competition.is_league
-        waiting = any(each.stage == Stage.LEAGUE and each.division == division for each in self.unplayed)
+        waiting = self.league_games_left(division)
         return bool(wanted and not waiting and division not in self.brackets and self.keys(division)[1:])
 
     @cached_property

@@ -7,7 +7,6 @@ from itertools import count, groupby
 from typing import Any
 
 from rulebook.league.bracket import bracket
-from rulebook.league.clashes import Booking, clashes
 from rulebook.league.promotion import Cut, top
 from rulebook.league.schedule import Pairing, Timetable, remaining, slots
 from rulebook.words import Refused, listed, mention
@@ -193,38 +192,3 @@ def _move(fixture: Fixture, day: date | None, clock: time | None, by: User | Non
     fixture.day, fixture.time = day, clock
     save(fixture)
     note(fixture.competition, by, f"{wording.versus(fixture)}: {said}.", reason, fixture)
-
-
-def clash_warnings(book: Book, fixtures: Sequence[Fixture]) -> dict[str, list[str]]:
-    """For the given fixtures, against all that the club has yet to play on their days."""
-    days = {each.day for each in fixtures if each.day}
-    competition = book.competition
-    elsewhere = Fixture.objects.filter(
-        competition__club_id=competition.club_id,
-        competition__closed=False,
-        kind="",
-        day__range=(min(days, default=date.max), max(days, default=date.max)),
-    ).exclude(competition=competition)
-    rows = [
-        *elsewhere.values_list(
-            "id", "day", "time", "competition__match_minutes", "home", "away", "court", "referee"
-        )
-    ]
-    rows += [
-        (
-            each.id,
-            each.day,
-            each.time,
-            competition.match_minutes,
-            each.home,
-            each.away,
-            each.court,
-            each.referee,
-        )
-        for each in book.unplayed
-    ]
-    return clashes(
-        Booking(key, day, clock, minutes, tuple(filter(None, (home, away))), court, referee)
-        for key, day, clock, minutes, home, away, court, referee in rows
-        if day and day in days
-    )

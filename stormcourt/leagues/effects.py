@@ -12,7 +12,7 @@ from django.db.models import F
 from rulebook.words import Refused, mention, with_names
 from stormcourt.leagues import wording
 from stormcourt.leagues.book import Book, book_of, share
-from stormcourt.leagues.draws import clash_warnings
+from stormcourt.leagues.clashes import find_clashes
 from stormcourt.leagues.models import Competition, Fixture, Stage
 from stormcourt.leagues.sport import names_in
 
@@ -87,7 +87,7 @@ def compare(before: Book, after: Book, names: dict[str, str]) -> Effect:
         for each in after.fixtures
         if not each.kind and booking(each) != booking(before.by_id.get(each.id))
     ]
-    clashes = clash_warnings(after, planned)
+    clashes = find_clashes(after) if planned else {}
     return Effect(
         [with_names(each, names) for each in _notes(before, after)],
         [*_moves(before, after, names)],

@@ -7,12 +7,13 @@ from rulebook.league.results import KINDS
 from rulebook.words import with_names
 from stormcourt.leagues.book import Book
 from stormcourt.leagues.models import Fixture, Stage
-from stormcourt.leagues.statistics import Scope, figure, figures_of, headings, names_for
+from stormcourt.leagues.scope import Scope
+from stormcourt.leagues.statistics import figure, headings, tallies_of
 from stormcourt.spreadsheets.writers import Cell, Export
 
 
 def table(book: Book, names: Mapping[str, str]) -> Export:
-    figures = [
+    figures = (
         "Played",
         "Won",
         "Drawn",
@@ -23,7 +24,7 @@ def table(book: Book, names: Mapping[str, str]) -> Export:
         "Bonus",
         "Adjustment",
         "Points",
-    ]
+    )
     lines: list[list[Any]] = [
         [division, row.position, names[row.entrant], *row[2:-1], with_names(row.why, names)]
         for division, rows in zip(book.competition.division_names, book.tables, strict=False)
@@ -59,14 +60,13 @@ def _games(title: str, book: Book, games: Sequence[Fixture], names: Mapping[str,
     return Export(title, [*headings.split(","), "Home seed", "Away seed"], [row(each) for each in games])
 
 
-def statistics(scope: Scope) -> Export:
+def statistics(scope: Scope, names: Mapping[str, str]) -> Export:
     """A row for each person and each team that they have played for."""
-    sport, figures = scope.sport, figures_of(scope)
-    names, columns = names_for(scope, figures), headings(sport)
+    sport, tallies, columns = scope.sport, tallies_of(scope), headings(scope.sport)
     rows: list[list[Cell]] = []
-    for person in sorted(figures.people.keys() & names.keys(), key=lambda key: (names[key], key)):
+    for person in sorted(tallies.people.keys() & names.keys(), key=lambda key: (names[key], key)):
         for side, counts in (
-            figures.people[person].items() if sport.squads else [("", figures.totals[person])]
+            tallies.people[person].items() if sport.squads else [("", tallies.totals[person])]
         ):
             team = [names.get(side, "")] if sport.squads else []
             rows.append([names[person], *team, *(figure(sport, counts, name) for name in columns)])

@@ -7,13 +7,13 @@ from django.http import HttpRequest
 from stormcourt.clubs.access import can_see, is_open
 from stormcourt.leagues.board import draw_board
 from stormcourt.leagues.models import Competition
-from stormcourt.leagues.sport import names_in
+from stormcourt.leagues.sport import entrant_names, names_in
 from stormcourt.live.feed import Drawing, Feed
 
 
 def _versions(ids: Collection[str]) -> Mapping[str, Hashable]:
-    rows = Competition.objects.filter(id__in=ids).values_list("id", "version", "club__visibility")
-    return {row[0]: row[1:] for row in rows}
+    rows = Competition.objects.filter(id__in=ids).values_list("id", "game", "version", "club__visibility")
+    return {key: (*rest, frozenset(entrant_names(game, key).items())) for key, game, *rest in rows}
 
 
 def _draw(competition_id: str) -> Drawing:

@@ -1,5 +1,7 @@
 """Entrants, and the sides of a fixture, are known by key: the id of a team's or a warrior's sheet."""
 
+from datetime import date
+
 from django.db import models
 from django.utils import timezone
 
@@ -13,6 +15,10 @@ MAX_ENTRANTS = 128
 MAX_FIXTURES = 10_000
 MAX_DIVISIONS = 10
 MAX_LEGS = 20
+
+
+def today(club: Club) -> date:
+    return timezone.localdate(timezone=club.zone)
 
 
 class Format(models.TextChoices):
@@ -196,6 +202,8 @@ class Registration(models.Model):
     team = models.CharField(max_length=12)
     #: None for the team that they began with.
     since = models.DateField(null=True)
+    #: It was dated ahead, and the player has yet to move.
+    waiting = models.BooleanField(default=False, db_index=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField(default=timezone.now)
 

@@ -7,8 +7,7 @@ from rulebook.league.schedule import Timetable
 from stormcourt.clubs.models import Club, User, Visibility
 from stormcourt.leagues import draws, entrants, results, seasons
 from stormcourt.leagues.book import Book
-from stormcourt.leagues.models import Competition, Fixture, Format
-from stormcourt.leagues.people import today
+from stormcourt.leagues.models import Competition, Fixture, Format, today
 from stormcourt.leagues.sport import sports
 from stormcourt.matches.actors import AUTOPLAY
 from stormcourt.matches.models import Match

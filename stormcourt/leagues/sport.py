@@ -7,14 +7,15 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.module_loading import import_string
 
 from rulebook.words import mention
+from stormcourt.clubs.compiled import Lookup
 from stormcourt.clubs.models import User
 from stormcourt.clubs.sheets import Sheet
-from stormcourt.leagues.models import Change, Competition
+from stormcourt.leagues.models import Change, Competition, Entrant
 from stormcourt.matches.game import AnyGame, games
 from stormcourt.matches.models import Match
 
@@ -23,6 +24,8 @@ class Squads(NamedTuple):
     """For a game whose entrants are teams of players."""
 
     model: type[Sheet]
+    #: How many players a side usually fields.
+    size: int
     #: Those of the teams with these ids, archived players included.
     players: Callable[[Iterable[str]], Iterable[Sheet]]
     #: Empty for a player with no team.
@@ -70,6 +73,8 @@ class Sport:
     personal_fields: Sequence[str] = ()
     rates: Mapping[str, Rate] = field(default_factory=dict)
     squads: Squads | None = None
+    #: Which of the game's matches count in people's figures.
+    contests: Q = field(default_factory=Q)
 
     @property
     def game(self) -> AnyGame:
@@ -84,10 +89,12 @@ class Sport:
     def entrants(self, club_id: str) -> QuerySet[Any]:
         return self.entrant_model._default_manager.filter(club_id=club_id)
 
+    @property
+    def person_model(self) -> type[Sheet]:
+        return self.squads.model if self.squads else self.entrant_model
+
     def people(self, club_id: str) -> QuerySet[Any]:
-        return (self.squads.model if self.squads else self.entrant_model)._default_manager.filter(
-            club_id=club_id
-        )
+        return self.person_model._default_manager.filter(club_id=club_id)
 
 
 @cache
@@ -101,10 +108,22 @@ def sport_of(key: str) -> Sport:
     return sports()[key]
 
 
+@cache
+def _names(model: type[Sheet]) -> Lookup:
+    return Lookup(
+        lambda key: model._default_manager.filter(
+            id__in=Entrant.objects.filter(competition_id=key).values("key")
+        ).values_list("id", "name")
+    )
+
+
+def entrant_names(game: str, competition_id: str) -> dict[str, str]:
+    """Read from the sheets, so that a league holds no copy to go stale."""
+    return dict(_names(sport_of(game).entrant_model).all(competition_id))
+
+
 def names_in(competition: Competition) -> dict[str, str]:
-    """Each entrant's name, read from its sheet, so that a league holds no copy to go stale."""
-    sheets = sport_of(competition.game).entrant_model._default_manager
-    return dict(sheets.filter(id__in=competition.entrants.values("key")).order_by().values_list("id", "name"))
+    return entrant_names(competition.game, competition.id)
 
 
 def names_ever(competition: Competition, changes: Iterable[Change]) -> dict[str, str]:

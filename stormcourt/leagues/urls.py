@@ -1,6 +1,6 @@
 from django.urls import path
 
-from stormcourt.leagues.views import draws, entrants, files, fixtures, manage, reading, records
+from stormcourt.leagues.views import draws, entrants, files, fixtures, manage, people, reading, records
 
 CLUB, LEAGUE, FIXTURE = "clubs/<slug:club_id>", "leagues/<slug:competition_id>", "fixtures/<slug:fixture_id>"
 
@@ -41,6 +41,6 @@ urlpatterns = [
     path(f"{CLUB}/statistics/<slug:game>", records.club_leaders, name="club-statistics"),
     path(f"{CLUB}/statistics/<slug:game>.<slug:extension>", files.export_club, name="club-export"),
     path("records/<slug:game>/<slug:key>", records.record, name="record"),
-    path("records/<slug:game>/<slug:key>/transfer", records.transfer, name="transfer"),
-    path("records/<slug:game>/<slug:key>/anonymise", records.anonymise, name="anonymise"),
+    path("records/<slug:game>/<slug:key>/transfer", people.transfer, name="transfer"),
+    path("records/<slug:game>/<slug:key>/anonymise", people.anonymise, name="anonymise"),
 ]

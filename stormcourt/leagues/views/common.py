@@ -5,28 +5,20 @@ from typing import Any
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 
 from rulebook.words import Refused
-from stormcourt.clubs.access import Visitor, can_see, fetch, organises, require, signed_in
+from stormcourt.clubs.access import organises, signed_in
 from stormcourt.clubs.models import Role, User
 from stormcourt.leagues.effects import attempt, spoken
 from stormcourt.leagues.models import Competition, Fixture
+from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.sport import names_in, sport_of
 
 
 def to_organise(request: HttpRequest, competition_id: str) -> tuple[Competition, User]:
-    return fetch(request.user, Competition, competition_id, Role.ORGANISER), signed_in(request.user)
-
-
-def fetch_fixture(user: Visitor, fixture_id: str, role: Role | None = None) -> Fixture:
-    fixture = get_object_or_404(Fixture.objects.select_related("competition__club"), id=fixture_id)
-    if not can_see(user, fixture.competition):
-        raise Http404
-    if role is not None:
-        require(user, fixture.competition.club, role)
-    return fixture
+    return fetch_competition(request.user, competition_id, Role.ORGANISER), signed_in(request.user)
 
 
 def page(
@@ -76,7 +68,7 @@ def change_page(
             if effect is None or effect.done:
                 messages.success(request, done)
                 return redirect(then or competition)
-        competition = fetch(request.user, Competition, competition.id)  # As it is after the rollback.
+        competition = fetch_competition(request.user, competition.id)  # As it is after the rollback.
     status = 422 if any(each.errors for each in (form, *also)) else 200
     shown = {
         "form": form,

@@ -8,8 +8,7 @@ from rulebook.words import listed
 from stormcourt.leagues import draws
 from stormcourt.leagues.book import Book, book_of
 from stormcourt.leagues.forms.fixtures import DrawForm, NewFixtureForm, PostponeForm, SeedsForm
-from stormcourt.leagues.models import Fixture, Stage
-from stormcourt.leagues.people import today
+from stormcourt.leagues.models import Fixture, today
 from stormcourt.leagues.sport import names_in
 from stormcourt.leagues.views.common import change_page, to_organise
 from stormcourt.pages.forms import posted
@@ -63,7 +62,7 @@ def seed(request: HttpRequest, competition_id: str, division: int = 0) -> HttpRe
     )
     form.initial = _as_before(book) | {"first_day": None}
     intro = ["Byes go to the top seeds. Leave a seed empty to leave someone out."]
-    if left := sum(each.stage == Stage.LEAGUE and each.division == division for each in book.unplayed):
+    if left := book.league_games_left(division):
         intro.append(f"The table is not final: it lacks {counted(left, 'result')}.")
     if proposed.level:
         intro.append(

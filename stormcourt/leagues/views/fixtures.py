@@ -13,17 +13,18 @@ from django.views.decorators.http import require_POST
 
 from rulebook.league.results import played
 from rulebook.words import Refused
-from stormcourt.clubs.access import fetch, organises, signed_in
+from stormcourt.clubs.access import organises, signed_in
 from stormcourt.clubs.models import Role, User
 from stormcourt.leagues import draws, results
 from stormcourt.leagues.book import Book, book_of
+from stormcourt.leagues.clashes import known_clashes
 from stormcourt.leagues.effects import spoken
 from stormcourt.leagues.forms.fields import by_name
 from stormcourt.leagues.forms.fixtures import BookingForm, ResultForm, RulingForm, score_field
-from stormcourt.leagues.models import Competition, Fixture
-from stormcourt.leagues.people import today
+from stormcourt.leagues.models import Competition, Fixture, today
+from stormcourt.leagues.queries import fetch_competition, fetch_fixture
 from stormcourt.leagues.sport import names_ever, names_in, sport_of
-from stormcourt.leagues.views.common import change_page, fetch_fixture, page, to_organise
+from stormcourt.leagues.views.common import change_page, page, to_organise
 from stormcourt.pages.forms import posted
 from stormcourt.pages.jinja import counted, url
 from stormcourt.pages.paging import page_of
@@ -32,7 +33,7 @@ PAGE = 40
 
 
 def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = False) -> HttpResponse:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     faults: dict[str, str] = {}
     if request.method == "POST":
         saved, faults = _save_scores(request, *to_organise(request, competition_id))
@@ -63,7 +64,7 @@ def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = Fals
         outstanding=outstanding,
         entrant=entrant if entrant in names else "",
         entrants=by_name(names),
-        clashes=draws.clash_warnings(book, [*shown]) if organises(request.user, competition.club) else {},
+        clashes=known_clashes(book) if organises(request.user, competition.club) else {},
         faults=faults,
     )
 
@@ -111,7 +112,7 @@ def _save_scores(request: HttpRequest, competition: Competition, by: User) -> tu
 
 
 def printable(request: HttpRequest, competition_id: str) -> HttpResponse:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     book = book_of(competition)
     return page(request, competition, "printable", book=book, page=page_of(request, book.fixtures, 400))
 
@@ -163,7 +164,7 @@ def fixture_page(request: HttpRequest, fixture_id: str) -> HttpResponse:
         preview=fixture.started,
         template="fixture",
         today=today(competition.club),
-        clashes=draws.clash_warnings(book, [fixture]) if organises(request.user, competition.club) else {},
+        clashes=known_clashes(book) if organises(request.user, competition.club) else {},
         **context,
     )
 

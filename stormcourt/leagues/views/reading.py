@@ -5,11 +5,11 @@ from django.shortcuts import render
 
 from rulebook.house import departures
 from rulebook.league.results import TIEBREAKS
-from stormcourt.clubs.access import fetch, fetch_club, listed_for, organises
+from stormcourt.clubs.access import fetch_club, listed_for, organises
 from stormcourt.leagues.board import draw_board, draw_grid
 from stormcourt.leagues.book import book_of
-from stormcourt.leagues.models import Competition
-from stormcourt.leagues.people import today
+from stormcourt.leagues.models import Competition, today
+from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.sport import names_ever, names_in, sport_of
 from stormcourt.leagues.views.common import page
 from stormcourt.matches.house import read_house
@@ -24,7 +24,7 @@ def club_leagues(request: HttpRequest, club_id: str) -> HttpResponse:
 
 
 def table(request: HttpRequest, competition_id: str) -> HttpResponse:
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     names, book = names_in(competition), book_of(competition)
     chase = book.outstanding(today(competition.club)) if organises(request.user, competition.club) else []
     return page(
@@ -40,7 +40,7 @@ def table(request: HttpRequest, competition_id: str) -> HttpResponse:
 
 def grid(request: HttpRequest, competition_id: str) -> HttpResponse:
     """A page for each division."""
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     names, shown = names_in(competition), page_of(request, competition.division_names, 1)
     drawing = draw_grid(competition, names, shown.number - 1)
     return page(request, competition, "grid", names=names, page=shown, drawing=drawing)
@@ -48,7 +48,7 @@ def grid(request: HttpRequest, competition_id: str) -> HttpResponse:
 
 def history(request: HttpRequest, competition_id: str) -> HttpResponse:
     """The rules that it is played under, and every change."""
-    competition = fetch(request.user, Competition, competition_id)
+    competition = fetch_competition(request.user, competition_id)
     sport = sport_of(competition.game)
     changes = page_of(request, competition.changes.select_related("author").order_by("-at", "id"))
     neighbours = Competition.objects.filter(previous=competition) | Competition.objects.filter(

@@ -1,0 +1,35 @@
+"""Taking a person's name out of the club's history."""
+
+import re
+
+from django.db import transaction
+from django.db.models import F
+
+from stormcourt.clubs.keys import new_id
+from stormcourt.clubs.sheets import Sheet, save_sheet
+from stormcourt.leagues.models import Adjustment, Change, Competition, Fixture
+from stormcourt.leagues.sport import Sport
+from stormcourt.matches.changes import rename_in_matches
+
+
+@transaction.atomic
+def anonymise(sport: Sport, person: Sheet) -> None:
+    """For good. The figures stay, under a name that says nothing."""
+    old = re.compile(rf"(?<!\w){re.escape(person.name)}(?!\w)", re.IGNORECASE)
+    person.name = f"Anonymous {sport.person} {new_id()[:3].upper()}"
+    for name in ("notes", "gm_notes", "owner", *sport.personal_fields):
+        setattr(person, name, person._meta.get_field(name).get_default())  # type: ignore[union-attr]
+    save_sheet(person)
+    rename_in_matches(person.club, person.id, person.name)
+    for model, column in (
+        (Fixture, "reason"),
+        (Fixture, "referee"),
+        (Change, "reason"),
+        (Adjustment, "reason"),
+    ):
+        rows = model._default_manager.filter(competition__club=person.club)
+        for text in rows.values_list(column, flat=True).distinct():
+            if old.search(text):
+                most = 80 if column == "referee" else 200
+                rows.filter(**{column: text}).update(**{column: old.sub(person.name, text)[:most]})
+    Competition.objects.filter(club=person.club).update(version=F("version") + 1)
