@@ -121,8 +121,11 @@ def _owner(username: str) -> "User":
     """A new account is saved only with the club."""
     from django.core.exceptions import ValidationError
 
+    from stormcourt.clubs.forms import SAMPLE_USER
     from stormcourt.clubs.models import User
 
+    if username.lower() == SAMPLE_USER:
+        raise Refused("--owner: that name is kept for the sample club. Choose another.")
     user = User.objects.filter(username__iexact=username).first()
     if user is None:
         user = User(username=User.normalize_username(username))

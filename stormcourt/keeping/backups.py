@@ -40,16 +40,13 @@ def back_up(path: Path, replace: bool = False) -> None:
 def upgrade() -> Path | None:
     """Creates or migrates the site's database. Returns the backup made first, if there was one."""
     with versions.sole_keeper():
-        return _upgrade()
-
-
-def _upgrade() -> Path | None:
-    versions.refuse_later(versions.applied_steps(), "The database")
-    if not versions.is_behind():
-        return None
-    kept = _keep("upgrade") if _holds_data() else None
-    versions.migrate()
-    return kept
+        _create_privately()
+        versions.refuse_later(versions.applied_steps(), "The database")
+        if not versions.is_behind():
+            return None
+        kept = _keep("upgrade") if _holds_data() else None
+        versions.migrate()
+        return kept
 
 
 def restore(path: Path, replace: bool = False) -> Path | None:
@@ -91,6 +88,7 @@ def _checked_copy(path: Path) -> Iterator[Path]:
 
 
 def _restore_sqlite(copy: Path, replace: bool) -> Path | None:
+    _create_privately()
     try:
         _shut_others_out()
         check_pages()
@@ -99,11 +97,18 @@ def _restore_sqlite(copy: Path, replace: bool) -> Path | None:
         raise
     except DatabaseError:
         kept = _move_damaged_file(replace)
+        _create_privately()
     connection.ensure_connection()
     with closing(sqlite3.connect(copy)) as backup:
         backup.backup(connection.connection)
     connection.close()
     return kept
+
+
+def _create_privately() -> None:
+    """Left to itself, SQLite makes a file that every user of the machine can read."""
+    if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
+        file.touch(mode=0o600)
 
 
 def _shut_others_out() -> None:

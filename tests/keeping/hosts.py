@@ -17,7 +17,7 @@ import psycopg
 
 ROOT = Path(__file__).parents[2]
 STORMCOURT = Path(sys.executable).with_name("stormcourt")
-PATIENCE = 90
+PATIENCE = 60
 
 
 def free_port():

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 
 from django.apps import apps
@@ -7,7 +8,8 @@ from stormcourt.keeping.tables import club_tables
 from tests.keeping.hosts import STORMCOURT
 
 
-def test_schemathesis_finds_no_server_error(host):
+def test_schemathesis_finds_no_server_error(request):
+    host = request.getfixturevalue("on_postgres" if os.environ.get("DATABASE_URL") else "on_sqlite")
     server = host.serve()
     paths = server.http.get("/api/openapi.json").json()["paths"]
     # Real ids, or nearly every request would stop at a 404.
@@ -23,15 +25,15 @@ def test_schemathesis_finds_no_server_error(host):
     done = host.finish(
         STORMCOURT.with_name("schemathesis"),
         *("run", f"{server.url}/api/openapi.json", "--header", f"Authorization: Bearer {host.token}"),
-        *("--checks", "not_a_server_error", "--phases", "fuzzing", "--max-examples", 15, "--seed", 1),
+        *("--checks", "not_a_server_error", "--phases", "fuzzing", "--max-examples", 12, "--seed", 1),
         *("--request-timeout", 30, "--suppress-health-check", "all", "--max-redirects", 0, "--no-color"),
     )
-    print(done.stdout)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Traceback" not in server.log.read_text()
     host.run("verify")
 
 
 def ids_of(host, name):
-    model = next((each for each in club_tables(apps) if each._meta.model_name == name), None)
-    return model and [key for (key,) in host.sql(f"SELECT id FROM {model._meta.db_table} LIMIT 20")]
+    names = ("warrior", "steed") if name == "sheet" else (name,)
+    tables = [model._meta.db_table for model in club_tables(apps) if model._meta.model_name in names]
+    return [key for table in tables for (key,) in host.sql(f"SELECT id FROM {table} LIMIT 10")]

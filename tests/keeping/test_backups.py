@@ -33,6 +33,10 @@ def test_a_backup_made_during_play_is_whole_and_private(host, new_host, tmp_path
     assert first["seq"] < seq <= match["seq"]
 
 
+def test_a_new_database_is_private_even_in_an_open_folder(original):
+    assert original.file.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_backup_replaces_a_file_only_when_told_and_never_the_database(on_sqlite, tmp_path):
     file = tmp_path / "precious"
     file.write_text("precious")

@@ -62,11 +62,11 @@ def test_the_wheel_serves_pages_files_and_help_outside_the_checkout(new_host, tm
     club = host.run("sample").split()[-1]
     server = host.serve()
     assert "/first-admin/" in server.log.read_text()
-    pages = ["/", club, "/help", "/help/hosting", "/api/docs"]
+    pages = ["/", club, "/help", "/api/docs", *(f"/help/{page.stem}" for page in ROOT.glob("docs/*.md"))]
     for game in ("battles", "combat"):
         pages.append(server.http.get(f"/api/matches?game={game}").json()["items"][0]["url"])
     html = "".join(server.http.get(page).raise_for_status().text for page in pages)
-    linked = set(re.findall(r'(?:src|href)="(/(?:static|help|leagues)/[^"#]+)', html))
+    linked = set(re.findall(r'(?:src|href)="(/(?:static|leagues)/[^"#]+)', html))
     assert {".css", ".js", ".svg"} <= {Path(link.partition("?")[0]).suffix for link in linked}
     assert [link for link in linked if server.http.get(link).is_error] == []
 

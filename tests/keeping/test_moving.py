@@ -17,6 +17,7 @@ from stormcourt.clubs.tokens import issue_token
 from stormcourt.keeping.archive import PAGE_LIMITS
 from stormcourt.keeping.tables import LEFT_OUT, club_tables, columns_of, in_order
 from stormcourt.keeping.verify import verdicts
+from stormcourt.leagues.seasons import found
 from stormcourt.matches.actors import AUTOPLAY
 from stormcourt.matches.changes import hand_over
 from stormcourt.matches.models import Match, RefereePass
@@ -61,18 +62,22 @@ def upload(client, packed, **fields):
     return client.post("/import-club", {"file": BytesIO(packed), **fields})
 
 
+def alert_in(reply):
+    return reply.text.partition('role="alert"')[2].partition("</p>")[0]
+
+
 def everything():
     return {model: model._base_manager.count() for model in (User, *club_tables(apps))}
 
 
 def rows_of(club):
     """Without ids, which a copy changes."""
-    found = {}
+    tables = {}
     for model, path in club_tables(apps).items():
         names = [column.name for column in columns_of(model) if not column.is_relation]
         rows = model._base_manager.filter(**{path: club.id}).values(*names)
-        found[model] = sorted(ID.sub("ID", json.dumps(row, default=str)) for row in rows)
-    return found
+        tables[model] = sorted(ID.sub("ID", json.dumps(row, default=str)) for row in rows)
+    return tables
 
 
 @pytest.fixture
@@ -85,7 +90,7 @@ def packed(db, signed_in):
     """The file of a small club, with a player, a season and a finished match."""
     keeper = MembershipFactory(role=Role.OWNER)
     Player.objects.create(club=keeper.club, name="Asta")
-    CompetitionFactory(club=keeper.club)
+    found(CompetitionFactory.build(club=keeper.club), {}, keeper.user, names=[])
     match = dice_match(keeper.club, seasons=1)
     autoplay(match, AUTOPLAY, match.seq, "match")
     return download(signed_in(keeper.user), keeper.club)
@@ -219,7 +224,7 @@ def test_a_spoilt_file_is_refused_by_its_cause_and_saves_nothing(
     SPOILERS[cause](file, club)
     reply = upload(signed_in(outsider), file.packed())
     assert reply.status_code == 422
-    assert cause in reply.text
+    assert cause in alert_in(reply)
     assert everything() == before
 
 
@@ -238,7 +243,7 @@ def test_a_spoilt_file_is_refused_by_its_cause_and_saves_nothing(
 def test_what_is_no_clubs_file_or_unpacks_to_gigabytes_is_refused(make, cause, packed, outsider, signed_in):
     reply = upload(signed_in(outsider), make(packed))
     assert reply.status_code == 422
-    assert cause in reply.text.partition('role="alert"')[2].partition("</p>")[0]
+    assert cause in alert_in(reply)
 
 
 @pytest.mark.browser

@@ -11,8 +11,9 @@ RELEASES = sorted((ROOT / "tests/stored").glob("[0-9]*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
-def assert_whole(host, release):
+def assert_whole(host, release, new_members=0):
     contents = json.loads((release / "contents.json").read_text())
+    contents["rows"]["clubs_membership"] += new_members
     host.run("verify")
     rows = host.sql("SELECT id, game, status, score_a, score_b, seq FROM matches_match")
     assert {key: "{} {} {}-{} at {}".format(*rest) for key, *rest in rows} == contents["matches"]
@@ -36,5 +37,5 @@ def test_a_stored_database_opens_whole_and_plays_on(release, new_host):
 @each_release
 def test_a_stored_club_imports_whole(release, new_host):
     host = new_host()
-    host.run("import-club", release / "club.stormcourt", "--owner", "sample")
-    assert_whole(host, release)
+    host.run("import-club", release / "club.stormcourt", "--owner", "asta")
+    assert_whole(host, release, new_members=1)
