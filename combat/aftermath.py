@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from combat.models import Aftermath, Body
+from combat.models import BY_NAME, Aftermath, Body
 from rulebook.gorean.state import Fight
 from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor, require
@@ -40,8 +40,12 @@ def _harms(fight: Fight) -> Iterator[tuple[str, Harm]]:
 
 
 def _changes(match: Match, harms: Mapping[str, Harm]) -> list[Change]:
-    sheets: list[Body] = [*match.club.warriors.filter(id__in=harms), *match.club.steeds.filter(id__in=harms)]
-    return [Change(sheet, harms[sheet.id]) for sheet in sorted(sheets, key=lambda it: it.name)]
+    sheets: list[Body] = [
+        sheet
+        for kind in (match.club.warriors, match.club.steeds)
+        for sheet in kind.filter(id__in=harms).order_by(*BY_NAME)
+    ]
+    return [Change(sheet, harms[sheet.id]) for sheet in sheets]
 
 
 def preview(match: Match) -> list[Change]:
@@ -56,6 +60,19 @@ def preview(match: Match) -> list[Change]:
 def written(match: Match) -> list[Change] | None:
     aftermath = Aftermath.objects.filter(match=match).first()
     return _changes(match, {id: Harm(*harm) for id, harm in aftermath.changes.items()}) if aftermath else None
+
+
+class Report(NamedTuple):
+    changes: list[Change]
+    written: bool
+    seen: str
+
+
+def report(match: Match) -> Report:
+    """What has been written, or else what would be."""
+    made = written(match)
+    changes = preview(match) if made is None else made
+    return Report(changes, made is not None, fingerprint(match, changes))
 
 
 def fingerprint(match: Match, changes: list[Change]) -> str:
@@ -85,6 +102,27 @@ def write_back(match: Match, user: Visitor, seen: str, spared: Collection[str] =
             sheet.damage, sheet.dead = change.damage, sheet.dead or change.harm.killed
             save_sheet(sheet)
     Aftermath.objects.create(match=match, changes=made)
+
+
+def follow_result(match: Match) -> None:
+    """Once the sheets are written the fight cannot reopen, and a death that a player accepts is added."""
+    aftermath = Aftermath.objects.filter(match=match).first()
+    if aftermath is None:
+        return
+    if match.is_live:
+        raise Refused(
+            "This fight's wounds are on the sheets. Take them back under Wounds and deaths, then undo."
+        )
+    position = position_of(match)
+    assert position.earlier
+    were = dict(_harms(position.earlier.state))
+    deaths = {id: harm for id, harm in _harms(position.state) if harm.killed != were[id].killed}
+    for sheet, harm in _changes(match, deaths):
+        wounds, killed = aftermath.changes.get(sheet.id, (0, False))
+        if harm.killed != sheet.dead and (harm.killed or killed):
+            aftermath.changes[sheet.id], sheet.dead = Harm(wounds, harm.killed), harm.killed
+            save_sheet(sheet)
+    aftermath.save()
 
 
 @transaction.atomic

@@ -10,13 +10,12 @@ from pydantic import BaseModel, Field, create_model
 
 from combat import aftermath, exchange, fights
 from combat.castes import castes_of
-from combat.fights import Entry
+from combat.fights import Entry, fetch_fight
 from combat.models import Body, Warrior
 from combat.scenes import scene_named, scenes_of
 from combat.schemas import BodyData, Data, Text, data_of
 from combat.sheets import STEEDS, WARRIORS, Kind, search
 from combat.trials import start_trial
-from combat.views.fights import fetch_fight
 from rulebook.gorean.house import FightRules
 from rulebook.gorean.setup import Place, Terms
 from rulebook.words import Refused
@@ -121,6 +120,8 @@ def _save(kind: Kind, sheet: Body, user: Visitor, body: BodyData) -> dict[str, A
     form = kind.form({**model_to_dict(sheet), **given}, instance=sheet, user=user)
     refuse_errors(form)
     save_sheet(sheet, given.get("version"))
+    if "owner" in form.changed_data:
+        fights.hand_over(sheet, user)
     return _shown(kind, sheet, user)
 
 
@@ -221,11 +222,9 @@ def bring_in(request: HttpRequest, match_id: str, body: ArrivalsIn) -> Any:
 
 @router.get("/matches/{slug:match_id}/aftermath", response=AftermathOut)
 def get_aftermath(request: HttpRequest, match_id: str) -> Any:
-    match = fetch_fight(request.user, match_id)
-    written = aftermath.written(match)
-    changes = aftermath.preview(match) if written is None else written
+    changes, written, seen = aftermath.report(fetch_fight(request.user, match_id))
     items = [{"sheet": sheet.id, "name": sheet.name, **harm._asdict()} for sheet, harm in changes]
-    return {"written": written is not None, "seen": aftermath.fingerprint(match, changes), "items": items}
+    return {"written": written, "seen": seen, "items": items}
 
 
 @router.post("/matches/{slug:match_id}/aftermath", response=AftermathOut)

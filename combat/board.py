@@ -1,22 +1,24 @@
 """The picture of a fight: whose turn it is, the last dice, and the places from sky to ground."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from combat.commentary import deed, faces_of, reasons
+from combat.commentary import faces_of, working_of
+from combat.looks import features_of, glyph, look_of, steed_glyph, tag, top_down, with_escaped_names
 from rulebook.gorean import events as e
 from rulebook.gorean.attacks import WEAPON_NAMES
+from rulebook.gorean.checks import CHECKS
 from rulebook.gorean.effects import surrounded
 from rulebook.gorean.setup import Place
 from rulebook.gorean.standing import strengths
 from rulebook.gorean.state import IN_THE_FIGHT, MISSILES, Fight, Fighter, Mount
 from rulebook.gorean.trial import GOAD_POINTS
-from rulebook.words import mention, with_names
+from rulebook.words import mention
 from stormcourt.matches.game import Scene
 from stormcourt.pages.jinja import counted, render_part
 
@@ -45,20 +47,13 @@ class Band(NamedTuple):
     loose: list[Mount]
 
 
-def with_escaped_names(html: str, names: Mapping[str, str]) -> Markup:
-    """Cards are drawn and cached with mentions, so that one pass at the end names everyone."""
-    return Markup(with_names(str(html), {id: _escaped(name) for id, name in names.items()}))
-
-
-@lru_cache(maxsize=10_000)
-def _escaped(name: str) -> str:
-    return str(escape(name))
-
-
 def draw_board(scene: Scene[Fight]) -> Markup:
     fight, awaited = scene.state, scene.state.waiting_for
     rolls = [event for event in scene.events if isinstance(event, e.Struck | e.Checked)]
-    blows = {it.target: it.points for it in rolls if isinstance(it, e.Struck)}
+    blows: dict[str, int] = {}
+    for roll in rolls:
+        if isinstance(roll, e.Struck):
+            blows[roll.target] = blows.get(roll.target, 0) + roll.points
     cards: dict[tuple[str, int], list[str]] = defaultdict(list)
     gone, standing, mustered = [], [0, 0], [0, 0]
     few = len(fight.fighters) <= 4
@@ -77,12 +72,13 @@ def draw_board(scene: Scene[Fight]) -> Markup:
         awaited=awaited_words(fight),
         ribbon=() if fight.end else list(islice(_coming(fight), RIBBON)),
         turn=fight.turn,
-        rolls=[(fight.fighters[it.fighter].side, deed(it), faces_of(it), _working(it)) for it in rolls[-3:]],
+        rolls=[(fight.fighters[it.fighter].side, faces_of(it), *_caption(it)) for it in rolls[-3:]],
         forces=() if len(fight.fighters) == 2 else zip(standing, mustered, strengths(fight), strict=True),
         sides=scene.sides,
         bands=[_band(fight, place, cards) for place in top_down(fight.setup.places)],
         gone=gone,
         mention=mention,
+        tag=tag,
         glyph=steed_glyph,
     )
     return with_escaped_names(html, scene.names)
@@ -106,53 +102,19 @@ def _coming(fight: Fight) -> Iterator[Fighter]:
     return (each for each in in_order if each.status in IN_THE_FIGHT)
 
 
-def _working(roll: e.Struck | e.Checked) -> list[str]:
-    return [f"2d{roll.sides}", *(reasons(roll.increases) if isinstance(roll, e.Struck) else ())]
-
-
-def top_down(places: tuple[Place, ...]) -> list[Place]:
-    return sorted(places, key=lambda place: (not place.sky, -place.feet if place.sky else -place.height))
-
-
-def look_of(place: Place) -> str:
-    if place.sky:
-        return "sea-sky" if place.water_below else "sky"
-    if place.spikes:
-        return "stakes"
-    if place.barricade:
-        return "wall"
-    if place.on_foot_only:  # The rules do not say what it is made of, so the name chooses the picture.
-        name = place.name.casefold()
-        return "ladders" if "ladder" in name else "water" if "boat" in name else "timber"
-    return "town" if place.within_walls else "hill" if place.height > 0 else "meadow"
-
-
-def features_of(place: Place) -> list[str]:
-    flags = {
-        f"{place.feet} feet{' over water' * place.water_below}": place.sky,
-        f"height {place.height}": place.height and not place.sky,
-        "open ground": place.open_ground,
-        "barricade": place.barricade,
-        "spikes": place.spikes,
-        "within the walls": place.within_walls,
-    }
-    return [words for words, there in flags.items() if there]
+def _caption(roll: e.Struck | e.Checked) -> tuple[str, list[str]]:
+    """Whose dice these are. The scoreboard's headline says what came of them."""
+    if isinstance(roll, e.Checked):
+        return f"{tag(roll.fighter)} {CHECKS[roll.check][0]}", working_of(roll.sides)
+    return f"{tag(roll.fighter)} against {tag(roll.steed or roll.target)}", working_of(
+        roll.sides, roll.increases
+    )
 
 
 def _band(fight: Fight, place: Place, cards: Mapping[tuple[str, int], list[str]]) -> Band:
     first, second = (Markup("".join(cards.get((place.id, side), ()))) for side in (0, 1))
     loose = [steed for steed in fight.loose.values() if steed.place == place.id]
     return Band(place, look_of(place), features_of(place), (first, second), loose)
-
-
-def steed_glyph(kind: str) -> str:
-    return kind.rpartition("_")[2]
-
-
-def glyph(trainings: Sequence[str], weapons: Sequence[str]) -> str:
-    """The arm that says most about a fighter."""
-    telling = [arm for arm in ("crossbow", "bow", "bola", "lance") if arm in weapons]
-    return next(iter(telling), "spear" if "spearman" in trainings or [*weapons] == ["spear"] else "sword")
 
 
 @lru_cache(maxsize=8192)
@@ -162,7 +124,7 @@ def _card(
     sheet = fighter.sheet
     chips = [*_conditions(fighter, wounded, hemmed_in)] if fighter.status == "fighting" else [fighter.status]
     if melee and fighter.foes:
-        chips.append(f"v {mention(fighter.foes[0])}" + f" +{len(fighter.foes) - 1}" * (len(fighter.foes) > 1))
+        chips.append(f"v {tag(fighter.foes[0])}" + f" +{len(fighter.foes) - 1}" * (len(fighter.foes) > 1))
     return str(
         render_part(
             "combat/card.html",
@@ -172,6 +134,7 @@ def _card(
             chips=chips,
             arm="tarn" if bird else glyph(sheet.trainings, sheet.weapons),
             mention=mention,
+            tag=tag,
             glyph=steed_glyph,
         )
     )
@@ -188,7 +151,7 @@ def _conditions(fighter: Fighter, wounded: bool, hemmed_in: bool) -> Iterator[st
         "in ambush": fighter.ambush,
         "watchful": fighter.watchful,
         f"surprise: {counted(fighter.surprise, 'round')}": fighter.surprise,
-        "above": fighter.above and fighter.flying,
+        "above": fighter.above and fighter.flying and fighter.on_war_tarn,
         "spear set": fighter.spear_set,
         "unhorsed": fighter.unhorsed,
         "surrounded": hemmed_in,
@@ -196,15 +159,15 @@ def _conditions(fighter: Fighter, wounded: bool, hemmed_in: bool) -> Iterator[st
         "skittish": temper == "skittish",
         f"{fighter.extra_sides:+} sides": fighter.extra_sides,
         f"goaded: {fighter.goaded} of {GOAD_POINTS}": fighter.goaded,
-        f"carried by {mention(fighter.carrier)}": fighter.carrier,
+        f"carried by {tag(fighter.carrier)}": fighter.carrier,
         "has consented": fighter.consents_to,
     }
     yield from (words for words, holds in conditions.items() if holds)
     if chase:
         yield (
-            f"pursued: {chase.gains} gained, {chase.losses} lost"
-            if chase.quarry == fighter.id
-            else "pursuing"
+            "pursuing"
+            if chase.pursuer == fighter.id
+            else f"pursued: {chase.gains} gained, {chase.losses} lost"
         )
     for missile in MISSILES:
         if fighter.supply(missile) == 0 and missile.removeprefix("thrown_") in fighter.sheet.weapons:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rulebook.gorean import events as e
 from rulebook.gorean.attacks import WEAPON_NAMES
-from rulebook.gorean.checks import CHECKS, HIT
+from rulebook.gorean.checks import CHECKS, HIT, both_hit
 from rulebook.gorean.increases import REASONS
 from rulebook.gorean.standing import standing
 from rulebook.gorean.state import IN_THE_FIGHT, Fight
@@ -110,8 +110,8 @@ _ANSWERS = {
 }
 _VIA = {
     "own": "",
-    "chat": "Given in chat, and recorded by the GM",
-    "closed": "Unanswered; the GM closed it as no",
+    "chat": " (Given in chat, and recorded by the GM.)",
+    "closed": " (Unanswered; the GM closed it as no.)",
 }
 _CONSENT_ENDS = {
     "taken_back": "takes consent back.",
@@ -123,8 +123,9 @@ def narrate(before: Fight, events: Sequence[e.Event], after: Fight) -> list[Line
     return [line for event in events if (line := _line(event, before, after))]
 
 
-def reasons(increases: Sequence[e.Increase]) -> list[str]:
-    return [REASONS[each] if each == "ruling" else f"+1 {REASONS[each]}" for each in increases]
+def working_of(sides: int, increases: Sequence[e.Increase] = ()) -> list[str]:
+    """The dice, and the reason for each extra side."""
+    return [f"2d{sides}", *(REASONS[it] if it == "ruling" else f"+1 {REASONS[it]}" for it in increases)]
 
 
 def faces_of(event: e.Struck | e.Checked) -> tuple[Die, ...]:
@@ -134,7 +135,7 @@ def faces_of(event: e.Struck | e.Checked) -> tuple[Die, ...]:
     return tuple([Die(face, CHECKS[event.check][1]((face, face))) for face in event.faces])
 
 
-def deed(event: e.Struck | e.Checked) -> str:
+def _deed(event: e.Struck | e.Checked) -> str:
     if isinstance(event, e.Checked):
         return (
             f"{mention(event.fighter)} {_CHECKS[event.check][not event.passed].format(mention(event.about))}"
@@ -143,19 +144,16 @@ def deed(event: e.Struck | e.Checked) -> str:
 
 
 def _struck(blow: e.Struck, after: Fight) -> Line:
-    target, working = after.fighters[blow.target], [f"2d{blow.sides}", *reasons(blow.increases)]
+    target, working = after.fighters[blow.target], working_of(blow.sides, blow.increases)
     if blow.manner == "goad":
         working.append(f"goad {target.goaded} of {GOAD_POINTS}")
     elif blow.points and not blow.steed:
         working.append(f"{mention(target.id)} has {target.left} left")
-    result = (
-        f": {counted(blow.points, 'point')}"
-        if blow.points
-        else ""
-        if blow.manner == "bola"
-        else ", and misses"
-    )
-    return Line(f"{deed(blow)}{result}.", ", ".join(working), faces_of(blow), side=1 - target.side)
+    elif blow.points:
+        working += [f"{mention(it.id)} has {it.left} left" for it in after.steeds() if it.id == blow.steed]
+    caught = blow.manner == "bola" and both_hit(blow.faces)
+    result = f": {counted(blow.points, 'point')}" if blow.points else "" if caught else ", and misses"
+    return Line(f"{_deed(blow)}{result}.", ", ".join(working), faces_of(blow), side=1 - target.side)
 
 
 def _ended(end: e.FightEnded, after: Fight) -> Line:
@@ -180,7 +178,7 @@ def _line(event: e.Event, before: Fight, after: Fight) -> Line | None:
         case e.RoundBegan(number):
             return Line(f"Round {number}.", tone="minor")
         case e.Checked(id, _, sides):
-            return Line(f"{deed(event)}.", f"2d{sides}", faces_of(event), side=after.fighters[id].side)
+            return Line(f"{_deed(event)}.", f"2d{sides}", faces_of(event), side=after.fighters[id].side)
         case e.StatusChanged(id, "fighting") if before.fighters[id].status not in IN_THE_FIGHT:
             return of(id, "is back in the fight.")
         case e.StatusChanged(id, status) if status in _STATUSES:
@@ -233,9 +231,12 @@ def _line(event: e.Event, before: Fight, after: Fight) -> Line | None:
             return Line(text, "For the whole side" * event.whole_side, side=after.fighters[about].side)
         case e.Answered(kind, who, about, yes, via) if kind in _ANSWERS:
             text = _ANSWERS[kind][not yes].format(who=mention(who), about=mention(about))
-            return Line(text, _VIA[via], side=after.fighters[who].side)
+            # The label is in the line itself, so that it goes with the headline and into a chat room.
+            return Line(text + _VIA[via], side=after.fighters[who].side)
         case e.ConsentEnded(id, why) if why in _CONSENT_ENDS:
             return of(id, _CONSENT_ENDS[why])
+        case e.HandedOver(id):
+            return of(id, "now has a player.", "minor")
         case e.Arrived(fighter):
             return of(fighter.id, "arrives, and acts from the next round.")
         case e.DamageSet(id, damage):

@@ -15,6 +15,7 @@ from combat.castes import MOST_CASTES, castes_of, save_castes
 from combat.models import Body, SavedScene, Steed, Trial, Warrior
 from combat.scenes import MOST_SCENES, PLACES, check_scene
 from combat.schemas import BodyData, Data, SteedData, Text, WarriorData, data_of
+from combat.trials import as_history
 from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
 from rulebook.gorean.setup import Place
 from rulebook.words import Refused
@@ -95,14 +96,16 @@ def export_sheets(club: Club, user: Visitor, only: Body | None = None) -> dict[s
         data_of(it, SteedData, organiser) for it in steeds.select_related("owner").order_by("name", "id")
     ]
     ids = {each["id"] for each in men}
-    trials = Trial.objects.filter(warrior__in=warriors).exclude(outcome=Trial.Outcome.OPEN).order_by("at")
+    trials = Trial.objects.filter(warrior__in=warriors).order_by("at")
     return {
         "format": FORMAT,
         "version": 1,
         "castes": castes_of(club),
         "warriors": men,
         "steeds": [each if each["rider"] in ids else {**each, "rider": None} for each in beasts],
-        "trials": [{**it, "at": it["at"].isoformat()} for it in trials.values(*FiledTrial.model_fields)],
+        "trials": [
+            {**as_history(it), "at": it["at"].isoformat()} for it in trials.values(*FiledTrial.model_fields)
+        ],
         "scenes": [] if only else list(club.scenes.order_by("name").values(*FiledScene.model_fields)),
     }
 
@@ -124,9 +127,8 @@ def read_file(content: bytes) -> SheetFile:
 
 
 def _where(path: Sequence[int | str]) -> str:
-    return " ".join(f"number {part + 1}," if isinstance(part, int) else part[:40] for part in path).rstrip(
-        ","
-    )
+    steps = [f"number {part + 1}," if isinstance(part, int) else part[:40] for part in path]
+    return " ".join(steps).rstrip(",")
 
 
 @transaction.atomic

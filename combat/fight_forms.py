@@ -4,16 +4,18 @@ from typing import Any
 
 from django import forms
 
-from combat.fights import Plan, draw_up
+from combat.fights import Exposed, Plan, draw_up
 from combat.forms import LongSelect
-from combat.models import Warrior
+from combat.models import BY_NAME, Warrior
 from combat.roster import Roster
 from combat.scenes import scenes_of
+from rulebook.gorean.house import FightRules
 from rulebook.gorean.setup import TERMS
 from rulebook.words import Refused
 from stormcourt.clubs.models import Club, Visibility
 from stormcourt.matches.game import games
-from stormcourt.matches.house import HouseForm, presets_of, read_house
+from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
+from stormcourt.matches.timeline import position_of
 
 
 class ShowingForm(forms.Form):
@@ -23,6 +25,11 @@ class ShowingForm(forms.Form):
         help_text="Needed when a sheet is more private than the fight. Notes are never shown.",
     )
 
+    def refuse(self, refusal: Refused) -> None:
+        """A request for confirmation stands beside its box, which is next to the button."""
+        self.add_error("confirmed" if isinstance(refusal, Exposed) else None, str(refusal))
+        self.fields["confirmed"].widget.attrs["autofocus"] = isinstance(refusal, Exposed)
+
 
 class StartForm(ShowingForm):
     """What a fight and a trial share. A preset stands in for the house rules below it."""
@@ -30,10 +37,10 @@ class StartForm(ShowingForm):
     visibility = forms.ChoiceField(choices=Visibility.choices, initial=Visibility.UNLISTED)
     table_dice = forms.BooleanField(required=False, label="Allow typed faces and pasted bot lines")
 
-    def __init__(self, data: Any, club: Club, **options: Any) -> None:
-        super().__init__(data, **options)
+    def __init__(self, data: Any, club: Club, house: FightRules | None = None) -> None:
+        super().__init__(data)
         self.game = games()["combat"]
-        self.house_form = HouseForm(self.game, data)
+        self.house_form = HouseForm(self.game, data, house and house_values(self.game, house))
         self.presets = {preset.id: preset for preset in presets_of(club, self.game)}
         choices = {"": "As set below"} | {id: preset.name for id, preset in self.presets.items()}
         self.fields["preset"] = forms.ChoiceField(label="House rules", choices=choices, required=False)
@@ -63,7 +70,7 @@ class FightForm(StartForm):
 
     def __init__(self, data: Any, club: Club) -> None:
         super().__init__(data, club)
-        self.club, self.scenes, self.roster = club, scenes_of(club), Roster(club, data or {})
+        self.club, self.scenes, self.roster = club, scenes_of(club), Roster(club, data.dict() if data else {})
 
     def plan(self) -> Plan:
         """Once the form is valid. It may refuse."""
@@ -82,10 +89,14 @@ class FightForm(StartForm):
 
 class TrialForm(StartForm):
     def __init__(self, data: Any, warrior: Warrior) -> None:
-        super().__init__(data, warrior.club)
+        """A second attempt starts with the first one's tarn and house rules."""
+        last = warrior.trials.select_related("match").order_by("-at").first()
+        super().__init__(
+            data, warrior.club, position_of(last.match).setup.house if last and last.match else None
+        )
         tarns = warrior.club.steeds.filter(kind="war_tarn", rider=None, archived=False, dead=False)
         field = self.fields["tarn"] = forms.ModelChoiceField(tarns, required=False)
         field.widget = LongSelect(
-            choices=[*tarns.order_by("name").values_list("id", "name"), ("", "A new wild tarn")]
+            choices=[*tarns.order_by(*BY_NAME).values_list("id", "name"), ("", "A new wild tarn")]
         )
-        self.initial["tarn"] = warrior.trials.order_by("-at").values_list("tarn_id", flat=True).first()
+        self.initial["tarn"] = last and last.tarn_id

@@ -7,14 +7,14 @@ from typing import Any, Literal, NamedTuple, cast
 
 from combat.castes import castes_of, dice_of
 from combat.models import Body, Steed, Warrior
-from rulebook.gorean.commands import Arrive
+from rulebook.gorean.commands import Arrive, HandOver
 from rulebook.gorean.house import FightRules
 from rulebook.gorean.muster import MOST_FIGHTERS
 from rulebook.gorean.scenes import SCENES, Scene
 from rulebook.gorean.setup import Beast, Combatant, FightSetup, SteedKind, Terms
 from rulebook.gorean.state import Fight
 from rulebook.words import Refused, listed
-from stormcourt.clubs.access import Visitor, require
+from stormcourt.clubs.access import Visitor, fetch, require
 from stormcourt.clubs.keys import digest, new_id
 from stormcourt.clubs.models import Club, Role
 from stormcourt.clubs.sheets import exposed_sheets
@@ -125,10 +125,14 @@ def _combatant(warrior: Warrior, dice: int, steed: Steed | None, entry: Entry, s
     )
 
 
+class Exposed(Refused):
+    """A sheet is more private than the fight, and nobody has confirmed that it may be shown."""
+
+
 def check_exposure(sheets: list[Body], visibility: str, confirmed: bool) -> None:
     if not confirmed and (exposed := exposed_sheets(sheets, visibility)):
         names = [sheet.name for sheet in exposed[:3]] + [f"{len(exposed) - 3} more"] * (len(exposed) > 3)
-        raise Refused(
+        raise Exposed(
             f"Whoever sees this fight will see the name and numbers of {listed(names)}, whose sheets are "
             "more private. Confirm that they may be shown, or make the fight private."
         )
@@ -198,6 +202,19 @@ def start_duel(
     entries = [Entry(first.id, 0, steed=""), Entry(second.id, 1, steed="")]
     plan = draw_up(first.club, SCENES["duel"], entries, house=house, terms=terms)
     return start_fight(first.club, user, plan, visibility=visibility, confirmed=True, **settings)
+
+
+def fetch_fight(user: Visitor, match_id: str) -> Match:
+    return fetch(user, Match.objects.filter(game="combat"), match_id, Role.ORGANISER)
+
+
+def hand_over(sheet: Body, user: Visitor) -> None:
+    """Tells the live fights of a warrior who has been given a player, so that nobody consents for him."""
+    live = sheet.club.matches.filter(game="combat", status=Match.Status.LIVE, names__has_key=sheet.id)
+    for match in live if sheet.owner_id and isinstance(sheet, Warrior) else ():
+        fighter = position_of(match).state.fighters.get(sheet.id)
+        if fighter and not fighter.sheet.player:
+            play.play(match, actor_in(sheet.club, user), match.seq, HandOver(sheet.id))
 
 
 def scene_in(fight: Fight) -> Scene:

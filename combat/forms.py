@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from markupsafe import escape
 
 from combat.castes import MOST_CASTES, castes_of
-from combat.models import TRAININGS, WEAPONS, Steed, Warrior
+from combat.models import BY_NAME, STEED_KINDS, TRAININGS, WEAPONS, Steed, Warrior
 from combat.squads import LARGEST_SQUAD
 from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
 from stormcourt.clubs.access import Visitor, organises
@@ -52,6 +52,11 @@ class WarriorForm(SheetForm):
         castes = {name: f"{name} (2d{dice})" for name, dice in castes_of(instance.club).items()}
         self.fields["caste"] = forms.ChoiceField(choices={instance.caste: instance.caste} | castes)
 
+        if instance._state.adding:
+            self.fields["steed"] = forms.ChoiceField(
+                label="With a new steed", choices={"": "None"} | {**STEED_KINDS}, required=False
+            )
+
     def clean_trainings(self) -> list[str]:
         return [each for each in TRAININGS if each in self.cleaned_data["trainings"]]
 
@@ -72,7 +77,7 @@ class SteedForm(SheetForm):
         riders |= instance.club.warriors.filter(id=instance.rider_id or "")
         field = self.fields["rider"] = forms.ModelChoiceField(riders, required=False)
         field.widget = LongSelect(
-            choices=[("", "Nobody"), *riders.order_by("name").values_list("id", "name")]
+            choices=[("", "Nobody"), *riders.order_by(*BY_NAME).values_list("id", "name")]
         )
 
 

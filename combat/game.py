@@ -1,13 +1,15 @@
 """Gorean combat, as the site's shared pages and API see it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from combat.aftermath import follow_result
 from combat.board import draw_board
 from combat.commentary import narrate
 from combat.controls import draw_controls
 from combat.fights import Newcomers
-from combat.models import Aftermath, Warrior
+from combat.models import Warrior
 from combat.trials import record_trial
 from rulebook.game import Who
 from rulebook.gorean.rules import RULES, Command, Event, Fight, House, Setup
@@ -41,10 +43,7 @@ def prepare(
 
 
 def on_result(match: Match) -> None:
-    if Aftermath.objects.filter(match_id=match.id).exists():
-        raise Refused(
-            "This fight's wounds are on the sheets. Take them back on its aftermath page, then undo."
-        )
+    follow_result(match)
     fight = position_of(match).state
     if fight.setup.trial:
         record_trial(match, fight)
@@ -52,9 +51,13 @@ def on_result(match: Match) -> None:
 
 
 def rematch(match: Match, setup: Setup) -> Setup:
+    """The same numbers, but whoever has a player now has one in the rematch."""
     if setup.trial:
         raise Refused("A second attempt at the trial starts from the warrior's sheet.")
-    return setup
+    played = set(
+        match.club.warriors.filter(id__in=match.names).exclude(owner=None).values_list("id", flat=True)
+    )
+    return replace(setup, fighters=tuple(replace(it, player=it.id in played) for it in setup.fighters))
 
 
 GAME: Game[Setup, Fight, Command, Event] = Game(

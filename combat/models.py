@@ -3,6 +3,7 @@ from typing import cast, get_args
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from combat.tournament import Tournament as Tournament
@@ -24,6 +25,16 @@ STEED_KINDS = {kind: breed.label for kind, breed in BREEDS.items()}
 
 CASTE_DICE = [MinValueValidator(LEAST_SIDES), MaxValueValidator(MOST_SIDES)]
 AMMUNITION = [MaxValueValidator(MOST_AMMUNITION)]
+
+
+class Stem(models.Func):
+    """A name in lower case, without the number at its end."""
+
+    template = "lower(rtrim(%(expressions)s, '0123456789'))"
+
+
+#: Guard 2 comes before Guard 10.
+BY_NAME = (Stem("name"), Length("name"), models.F("name"), models.F("id"))
 
 
 def a_sword() -> list[str]:
@@ -92,7 +103,7 @@ class Warrior(Body):
     )
 
     class Meta:
-        indexes = [models.Index(fields=["club", "archived", "name"], name="warriors_of_a_club")]
+        indexes = [models.Index("club", *BY_NAME, name="warriors_of_a_club")]
 
     def get_absolute_url(self) -> str:
         return url("combat:warrior", self.id)
@@ -114,7 +125,7 @@ class Steed(Body):
     rope = models.BooleanField("Has a remounting rope", default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["club", "archived", "name"], name="steeds_of_a_club")]
+        indexes = [models.Index("club", *BY_NAME, name="steeds_of_a_club")]
 
     def get_absolute_url(self) -> str:
         return url("combat:steed", self.id)

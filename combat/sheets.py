@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from combat.forms import SteedForm, WarriorForm
-from combat.models import STEED_KINDS, TRAININGS, Steed, Warrior
+from combat.models import BY_NAME, STEED_KINDS, TRAININGS, Steed, Warrior
 from combat.schemas import BodyData, SteedData, WarriorData
 from stormcourt.clubs.access import Visitor, listed_for
 from stormcourt.clubs.models import Club
@@ -36,4 +36,4 @@ def search(kind: Kind, club: Club, user: Visitor, words: str = "", archived: boo
                 if len(word) > 2 and label.lower().startswith(word.lower()):
                     found |= Q(trainings__icontains=key)
         sheets = sheets.filter(found)
-    return sheets.select_related("owner").order_by("name", "id")
+    return sheets.select_related("owner").order_by(*BY_NAME)

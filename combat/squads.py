@@ -22,6 +22,12 @@ def in_kit(pattern: Warrior, training: Training) -> list[Steed]:
     return [Steed(club=pattern.club, kind=kit.steed, visibility=pattern.visibility)] if kit.steed else []
 
 
+def steed_for(rider: Warrior, pattern: Steed, user: Visitor) -> Steed:
+    """An unsaved, unwounded copy, named after its rider and kept by his player."""
+    pattern.club, name = rider.club, f"{pattern.breed.label} of {rider.name}"[:80]
+    return copy_of(pattern, user, name=name, rider_id=rider.id, owner_id=rider.owner_id, damage=0, dead=False)
+
+
 @transaction.atomic
 def raise_squad(
     user: Visitor, pattern: Warrior, steeds: Sequence[Steed], name: str, size: int
@@ -37,9 +43,5 @@ def raise_squad(
         copy_of(pattern, user, name=f"{name} {n}", squad=name, **fresh) for n in range(first, first + size)
     ]
     Warrior.objects.bulk_create(squad)
-    Steed.objects.bulk_create(
-        copy_of(steed, user, name=f"{rider.name}’s {steed.breed.label.lower()}", rider_id=rider.id, **fresh)
-        for rider in squad
-        for steed in steeds
-    )
+    Steed.objects.bulk_create(steed_for(rider, steed, user) for rider in squad for steed in steeds)
     return squad

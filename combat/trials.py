@@ -1,8 +1,10 @@
 """Tarn trials on the sheet: which attempt this is, and what acceptance gives."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from combat.fights import Entry, Plan, beast, muster, start_fight
 from combat.models import Steed, Trial, Warrior
@@ -44,6 +46,8 @@ def start_trial(
         attempt = next_attempt(warrior.id, tarn.id, rejected_by, house)
     except Refused as refusal:
         raise Refused(with_names(str(refusal), names)) from None
+    if tarn.trials.filter(outcome=Trial.Outcome.OPEN).exists():
+        raise Refused(f"{tarn} is in another trial. Finish that one first.")
     (applicant,) = muster(club, SCENES["duel"], [Entry(warrior.id, 0, steed="")]).fighters
     plan = Plan(trial_setup(sides, applicant, beast(tarn), attempt, house), names, [warrior, tarn])
     match = start_fight(club, user, plan, title="Tarn trial", **settings)
@@ -56,6 +60,11 @@ def record_trial(match: Match, fight: Fight) -> None:
     trial = Trial.objects.select_related("warrior", "tarn").filter(match=match).first()
     if trial is None:
         return
+    later = Trial.objects.filter(Q(warrior=trial.warrior) | Q(tarn=trial.tarn), at__gt=trial.at)
+    if fight.end is None and later.exclude(outcome=Trial.Outcome.CALLED_OFF).exists():
+        raise Refused(
+            "A later trial of this applicant or tarn follows from this one, so it cannot be reopened."
+        )
     was_accepted, trial.outcome = trial.outcome == Trial.Outcome.ACCEPTED, _outcome(fight)
     accepted, warrior, tarn = trial.outcome == Trial.Outcome.ACCEPTED, trial.warrior, trial.tarn
     if accepted and not was_accepted:
@@ -69,6 +78,17 @@ def record_trial(match: Match, fight: Fight) -> None:
         save_sheet(warrior)
         save_sheet(tarn)
     trial.save()
+
+
+def copy_trials(original: Warrior, copy: Warrior) -> None:
+    """A clone has no more attempts left than its original. One under way counts as spent."""
+    kept = original.trials.values("tarn_id", "attempt", "outcome", "at")
+    Trial.objects.bulk_create(Trial(warrior=copy, **as_history(it)) for it in kept)
+
+
+def as_history(trial: Mapping[str, Any]) -> dict[str, Any]:
+    """A trial's values without its fight, where nothing could ever finish it."""
+    return {**trial, "outcome": "rejected" if trial["outcome"] == Trial.Outcome.OPEN else trial["outcome"]}
 
 
 def _outcome(fight: Fight) -> Trial.Outcome:

@@ -2,6 +2,7 @@
 
 import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -391,10 +392,24 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="warrior",
-            index=models.Index(fields=["club", "archived", "name"], name="warriors_of_a_club"),
+            index=models.Index(
+                models.F("club"),
+                combat.models.Stem("name"),
+                django.db.models.functions.Length("name"),
+                models.F("name"),
+                models.F("id"),
+                name="warriors_of_a_club",
+            ),
         ),
         migrations.AddIndex(
             model_name="steed",
-            index=models.Index(fields=["club", "archived", "name"], name="steeds_of_a_club"),
+            index=models.Index(
+                models.F("club"),
+                combat.models.Stem("name"),
+                django.db.models.functions.Length("name"),
+                models.F("name"),
+                models.F("id"),
+                name="steeds_of_a_club",
+            ),
         ),
     ]

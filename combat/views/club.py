@@ -12,9 +12,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from combat import exchange
-from combat.board import features_of, look_of, top_down
 from combat.castes import castes_of, save_castes
 from combat.forms import CasteTable
+from combat.looks import LOOKS
 from combat.models import SavedScene
 from combat.scene_forms import SceneForm
 from combat.scenes import MOST_SCENES, PLACES, scene_of, scenes_of
@@ -25,8 +25,6 @@ from stormcourt.clubs.keys import digest
 from stormcourt.clubs.models import Role
 from stormcourt.pages.forms import posted, render_form
 from stormcourt.pages.jinja import counted
-
-SCENE_HELPERS = {"top_down": top_down, "look_of": look_of, "features_of": features_of}
 
 
 def castes(request: HttpRequest, club_id: str) -> HttpResponse:
@@ -60,7 +58,7 @@ def scenes(request: HttpRequest, club_id: str) -> HttpResponse:
     return render(
         request,
         "combat/scenes.html",
-        {"club": club, "scenes": scenes_of(club), "ready": SCENES, **SCENE_HELPERS},
+        {"club": club, "scenes": scenes_of(club), "ready": SCENES, **LOOKS},
     )
 
 

@@ -6,22 +6,17 @@ from django.shortcuts import redirect, render
 
 from combat import aftermath
 from combat.fight_forms import FightForm, ShowingForm, TrialForm
-from combat.fights import bring_in, scene_in, start_fight
+from combat.fights import bring_in, fetch_fight, scene_in, start_fight
+from combat.looks import LOOKS
 from combat.models import Warrior
 from combat.roster import Roster
 from combat.trials import start_trial
-from combat.views.club import SCENE_HELPERS
 from rulebook.words import Refused
-from stormcourt.clubs.access import Visitor, fetch, fetch_club
+from stormcourt.clubs.access import fetch, fetch_club
 from stormcourt.clubs.models import Role
 from stormcourt.clubs.sheets import Stale
-from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import position_of
 from stormcourt.pages.forms import posted, render_form
-
-
-def fetch_fight(user: Visitor, match_id: str) -> Match:
-    return fetch(user, Match.objects.filter(game="combat"), match_id, Role.ORGANISER)
 
 
 def new_fight(request: HttpRequest, club_id: str) -> HttpResponse:
@@ -32,13 +27,13 @@ def new_fight(request: HttpRequest, club_id: str) -> HttpResponse:
         try:
             return redirect(start_fight(club, request.user, form.plan(), **form.settings("title")))
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.refuse(refusal)
     context = {
         "club": club,
         "key": scene if scene in form.scenes else "duel",
         "arranging": "arrange" in request.POST,
     }
-    return render_form(request, "combat/new_fight.html", form, **context, **SCENE_HELPERS)
+    return render_form(request, "combat/new_fight.html", form, **context, **LOOKS)
 
 
 def arrivals(request: HttpRequest, match_id: str) -> HttpResponse:
@@ -52,7 +47,7 @@ def arrivals(request: HttpRequest, match_id: str) -> HttpResponse:
             bring_in(match, request.user, match.seq, roster.entries(scene), form.cleaned_data["confirmed"])
             return redirect(match)
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.refuse(refusal)
     context = {
         "club": match.club,
         "match": match,
@@ -72,7 +67,7 @@ def new_trial(request: HttpRequest, sheet_id: str) -> HttpResponse:
                 start_trial(warrior, form.cleaned_data["tarn"], request.user, **form.settings("house"))
             )
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.refuse(refusal)
     return render_form(request, "combat/trial.html", form, club=warrior.club, warrior=warrior)
 
 
@@ -89,8 +84,5 @@ def aftermath_page(request: HttpRequest, match_id: str) -> HttpResponse:
             return redirect("combat:aftermath", match.id)
     except Stale as stale:
         fault = str(stale)
-    written = aftermath.written(match)
-    changes = aftermath.preview(match) if written is None else written
-    context = {"club": match.club, "match": match, "changes": changes, "written": written is not None}
-    context |= {"seen": aftermath.fingerprint(match, changes), "fault": fault}
+    context = {"club": match.club, "match": match, "fault": fault, **aftermath.report(match)._asdict()}
     return render(request, "combat/aftermath.html", context, status=409 if fault else 200)

@@ -11,15 +11,18 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
 from combat import exchange
-from combat.board import glyph, steed_glyph
 from combat.castes import castes_of, dice_of
+from combat.fights import hand_over
 from combat.forms import NewSquadForm, SquadForm
+from combat.looks import LOOKS
 from combat.models import TRAININGS, Steed, Warrior
 from combat.sheets import STEEDS, WARRIORS, Kind, search
-from combat.squads import in_kit, raise_squad
+from combat.squads import in_kit, raise_squad, steed_for
+from combat.trials import copy_trials
 from combat.views.club import download
 from rulebook.gorean import checks, odds
-from rulebook.gorean.setup import days_to_travel
+from rulebook.gorean.kits import KITS
+from rulebook.gorean.setup import Training, days_to_travel
 from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for
 from stormcourt.clubs.models import Role
 from stormcourt.clubs.sheets import copy_of, fetch_to_edit, save_sheet
@@ -29,16 +32,13 @@ from stormcourt.pages.jinja import counted, url
 from stormcourt.pages.paging import page_of
 
 _DISTANCE = forms.FloatField(min_value=0, max_value=10**6)
-_HELPERS = {"glyph": glyph, "steed_glyph": steed_glyph, "dice_of": dice_of}
+_HELPERS = {**LOOKS, "dice_of": dice_of}
 
 
 @require_safe
 def list_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
-    club, words, archived = (
-        fetch_club(request.user, club_id),
-        request.GET.get("q", ""),
-        "archived" in request.GET,
-    )
+    club = fetch_club(request.user, club_id)
+    words, archived = request.GET.get("q", ""), "archived" in request.GET
     sheets = search(kind, club, request.user, words, archived)
     page = page_of(request, sheets.select_related("rider") if kind is STEEDS else sheets)
     context = {"club": club, "kind": kind, "page": page, "words": words, "archived": archived}
@@ -47,12 +47,15 @@ def list_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
 
 def new_sheet(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
     sheet = kind.model(club=fetch_club(request.user, club_id, Role.MEMBER))
+    kit: Training = next((it for it in TRAININGS if it == request.GET.get("kit")), "infantry")
     if kind is WARRIORS:
-        in_kit(sheet, next((it for it in TRAININGS if it == request.GET.get("kit")), "infantry"))
+        in_kit(sheet, kit)
     form = kind.form(posted(request), instance=sheet, user=request.user)
-    form.initial["rider"] = request.GET.get("rider")
+    form.initial |= {"rider": request.GET.get("rider"), "steed": KITS[kit].steed}
     if form.is_bound and form.commit():
-        return redirect(sheet)
+        if breed := form.cleaned_data.get("steed"):
+            steed_for(sheet, Steed(kind=breed, visibility=sheet.visibility), request.user).save()
+        return redirect("combat:new-fight", sheet.club_id) if "fight" in request.GET else redirect(sheet)
     return render_form(
         request, "combat/edit.html", form, club=sheet.club, kind=kind, sheet=None, kits=TRAININGS
     )
@@ -98,6 +101,8 @@ def edit_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
     sheet = fetch_to_edit(request.user, kind.model, sheet_id)
     form = kind.form(posted(request), instance=sheet, user=request.user)
     if form.is_bound and form.commit():
+        if "owner" in form.changed_data:
+            hand_over(sheet, request.user)
         return redirect(sheet)
     return render_form(request, "combat/edit.html", form, club=sheet.club, kind=kind, sheet=sheet)
 
@@ -110,6 +115,8 @@ def change_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpRespons
         original = fetch(request.user, kind.model, sheet_id, Role.MEMBER)
         copy = copy_of(original, request.user, **({"rider_id": None} if kind is STEEDS else {}))
         save_sheet(copy)
+        if kind is WARRIORS:
+            copy_trials(original, copy)
         return redirect(copy)
     sheet = fetch_to_edit(request.user, kind.model, sheet_id)
     if "heal" in request.POST:

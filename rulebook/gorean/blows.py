@@ -44,7 +44,7 @@ def _follow_through(play: Play, blow: e.Struck) -> None:
     if not target.left and not honour_strikes(play.state):
         put_out(play, target, blow.fighter)
         return
-    if target.mount and target.mount.damage >= target.mount.sheet.hit_points:
+    if target.mount and not target.mount.left:
         lose_steed(play, target, blow.fighter)
     elif target.mount and not target.flying:
         _dismount(play, blow)

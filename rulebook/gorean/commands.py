@@ -200,6 +200,14 @@ class SkipTurn:
 
 
 @stored
+class HandOver:
+    """A player has taken up a fighter whom the GM began with."""
+
+    fighter: str
+    type: Literal["hand_over"] = "hand_over"
+
+
+@stored
 class DecideFate:
     fighter: str
     fate: Fate
@@ -297,5 +305,6 @@ Ruling = (
     | EndFight
 )  # fmt: skip
 Command = (
-    Action | Answer | TakeBackConsent | GiveUpChase | AcceptDeath | SkipTurn | DecideFate | Arrive | Ruling
-)
+    Action | Answer | TakeBackConsent | GiveUpChase | AcceptDeath | SkipTurn | HandOver | DecideFate | Arrive
+    | Ruling
+)  # fmt: skip

@@ -64,7 +64,7 @@ def open_fight(fight: Fight, dice: Dice) -> Play:
 
 
 def decide(fight: Fight, command: c.Command, dice: Dice) -> Play:
-    if fight.end:
+    if fight.end and not isinstance(command, c.AcceptDeath | c.TakeBackConsent):
         raise Refused("The fight is over. Undo the last move to go on with it.")
     play = Play(fight, evolve, dice)
     if isinstance(command, c.Action):
@@ -82,8 +82,8 @@ def objection(fight: Fight, fighter: Fighter, action: c.Action) -> str | None:
     if fighter.chase and not isinstance(action, c.Race):
         return f"{mention(fighter.id)} is being pursued, and can only race."
     if fight.setup.trial:
-        if not fight.approach and not isinstance(action, c.Approach):
-            return "The applicant must first approach the tarn."
+        if fight.awaits_approach and not isinstance(action, c.Approach):
+            return trial.APPROACH_FIRST
         if not isinstance(action, c.Approach | c.Attack | c.Retreat | c.ControlTarn | c.Wait):
             return "In a trial the applicant can strike, control the tarn or get out of range."
     return _ACTIONS[type(action)].objection(fight, fighter, action)
@@ -119,9 +119,11 @@ def _interject(play: Play, command: c.Command) -> None:
             parley.accept_death(play, command)
         case c.TakeBackConsent(fighter):
             grabs.take_back_consent(play, fight.fighter(fighter))
+        case c.HandOver(fighter):
+            grabs.hand_over(play, fight.fighter(fighter))
         case c.SkipTurn(fighter):
-            if fight.setup.trial and not fight.approach:
-                raise Refused("The applicant must first approach the tarn.")
+            if fight.awaits_approach:
+                raise Refused(trial.APPROACH_FIRST)
             turns.end_turn(play, e.TurnEnded(_whose_turn(fight, fighter).id, "skipped"))
         case c.GiveUpChase(fighter):
             chase = fight.fighter(fighter).chase

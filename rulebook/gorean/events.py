@@ -256,6 +256,12 @@ class ConsentEnded:
 
 
 @stored
+class HandedOver:
+    fighter: str
+    type: Literal["handed_over"] = "handed_over"
+
+
+@stored
 class Arrived:
     fighter: Combatant
     type: Literal["arrived"] = "arrived"
@@ -294,5 +300,5 @@ Event = (
     | StatusChanged | ConditionSet | SpearSet | ChargeStopped | Gripped | Mounted | Dismounted
     | TemperChanged | PlacementRolled | PlacementLapsed | ChaseBegan | ChaseRan | ChaseEnded | Lifted
     | SetDown | Fell | Asked | Answered | ConsentEnded | Arrived | DamageSet | AmmunitionSet | GmRuled
-    | FightEnded
+    | HandedOver | FightEnded
 )  # fmt: skip

@@ -1,6 +1,7 @@
 """Bookkeeping: how each event changes the fight. No rule is judged here."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar, get_type_hints
 
 from rulebook.gorean import events as e
@@ -243,6 +244,11 @@ def _answered(fight: Fight, event: e.Answered) -> Fight:
 @_keeps
 def _consent_ended(fight: Fight, event: e.ConsentEnded) -> Fight:
     return _change(fight, event.fighter, consents_to="")
+
+
+@_keeps
+def _handed_over(fight: Fight, event: e.HandedOver) -> Fight:
+    return _change(fight, event.fighter, sheet=replace(fight.fighters[event.fighter].sheet, player=True))
 
 
 @_keeps

@@ -1,5 +1,7 @@
 """A tarn's grip: rescue from the ground, and capture, which never happens without consent."""
 
+from typing import Literal
+
 from rulebook.dice import RecordedDice
 from rulebook.gorean import events as e
 from rulebook.gorean.commands import Capture, NameCapture, Rescue
@@ -67,9 +69,23 @@ def capture(play: Play, tarnsman: Fighter, order: Capture) -> None:
 def take_back_consent(play: Play, fighter: Fighter) -> None:
     if not fighter.consents_to:
         raise Refused(f"{mention(fighter.id)} has given no consent to take back.")
-    play.emit(e.ConsentEnded(fighter.id, "taken_back"))
+    _end_consent(play, fighter, "taken_back")
+
+
+def hand_over(play: Play, fighter: Fighter) -> None:
+    """A yes that the GM gave is not the new player's."""
+    if fighter.sheet.player:
+        raise Refused(f"{mention(fighter.id)} already has a player.")
+    play.emit(e.HandedOver(fighter.id))
+    if fighter.consents_to:
+        _end_consent(play, fighter, "taken_back")
+
+
+def _end_consent(play: Play, fighter: Fighter, why: Literal["taken_back", "undo"]) -> None:
+    """A captive goes free. If the fight is over he leaves the field, and the result stands."""
+    play.emit(e.ConsentEnded(fighter.id, why))
     if fighter.status == "captive":
-        release(play, fighter.id)
+        release(play, fighter.id, "fled" if play.state.end else "fighting")
 
 
 def after_undo(undone: Fight, restored: Fight) -> list[e.Event]:
@@ -77,12 +93,12 @@ def after_undo(undone: Fight, restored: Fight) -> list[e.Event]:
     play = Play(restored, evolve, RecordedDice())
     for fighter in restored.fighters.values():
         later = undone.fighters.get(fighter.id, fighter)
+        if later.sheet.player and not fighter.sheet.player:
+            play.emit(e.HandedOver(fighter.id))
         used = later.status == "captive" and fighter.status != "captive"
         if not fighter.consents_to or (later.consents_to == fighter.consents_to and not used):
             continue
-        play.emit(e.ConsentEnded(fighter.id, "undo"))
-        if fighter.status == "captive":
-            release(play, fighter.id)
-        elif restored.turn == fighter.consents_to and not restored.questions:
+        _end_consent(play, fighter, "undo")
+        if fighter.status != "captive" and restored.turn == fighter.consents_to and not play.state.questions:
             play.emit(e.Asked("consent", fighter.id, fighter.consents_to))
     return play.events

@@ -90,6 +90,8 @@ def _height(fighter: Fighter, target: Fighter, manner: Manner) -> Increase | Non
     over_a_footman = not fighter.on_foot and target.on_foot
     if manner == "charge":  # He strikes where his target stands, wherever he set out from.
         higher = over_a_footman
+    elif manner in ("set_spear", "spikes") and not here.barricade:  # The rider has come up to him.
+        higher = False
     elif here.height == there.height:
         higher = over_a_footman and (here.id == there.id or manner not in MISSILES)
     else:

@@ -16,7 +16,7 @@ AIMS: tuple[c.Aim, ...] = ("rider", "mount")
 def options(fight: Fight) -> list[c.Command]:
     """Everything but rulings and arrivals, which need more than a choice."""
     if fight.end:
-        return []
+        return [*interjections(fight)]
     if fight.questions:
         return [*answers(fight, fight.questions[0]), *interjections(fight)]
     fighter = fight.fighters[fight.turn]
@@ -82,16 +82,16 @@ def _manoeuvres_to_try(fight: Fight, fighter: Fighter) -> Iterator[c.Action]:
 
 
 def skips(fight: Fight) -> list[c.Command]:
-    unapproached = fight.setup.trial and not fight.approach
-    return [c.SkipTurn(fight.turn)] if fight.fighters[fight.turn].sheet.player and not unapproached else []
+    skippable = fight.fighters[fight.turn].sheet.player and not fight.awaits_approach
+    return [c.SkipTurn(fight.turn)] if skippable else []
 
 
 def interjections(fight: Fight) -> Iterator[c.Command]:
-    """What may be said out of turn."""
+    """What may be said out of turn. A player has the last word on capture and death, even after the end."""
     for each in fight.fighters.values():
-        if each.consents_to:
+        if each.consents_to and (each.status == "captive" or not fight.end):
             yield c.TakeBackConsent(each.id)
-        if each.chase and each.chase.pursuer == each.id:
+        if each.chase and each.chase.pursuer == each.id and not fight.end:
             yield c.GiveUpChase(each.id)
         if each.status == "out" and not fight.questions and parley.may_accept_death(fight, each):
             yield from (c.AcceptDeath(each.id), c.AcceptDeath(each.id, "chat"))

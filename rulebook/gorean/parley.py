@@ -44,10 +44,7 @@ def fates(fight: Fight, fighter: Fighter) -> list[Fate]:
 
 def decide_fate(play: Play, order: DecideFate) -> None:
     fight = play.state
-    if not fight.questions or (fight.questions[0].kind, fight.questions[0].fighter) != (
-        "fate",
-        order.fighter,
-    ):
+    if not any(it.kind == "fate" and it.fighter == order.fighter for it in fight.questions[:1]):
         raise Refused("That fighter's fate is not in question.")
     fighter = fight.fighters[order.fighter]
     if order.fate not in fates(fight, fighter):

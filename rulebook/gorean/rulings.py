@@ -1,6 +1,6 @@
 """The GM's rulings. Each has a reason, and leaves a position that the rules can go on from."""
 
-from rulebook.gorean import blows, muster, tarns
+from rulebook.gorean import blows, muster, tarns, trial
 from rulebook.gorean import commands as c
 from rulebook.gorean import events as e
 from rulebook.gorean.effects import barred_from, disengage, go, hinder, release, remove, unseat
@@ -15,8 +15,8 @@ def rule(play: Play, ruling: c.Ruling) -> None:
     muster.check_text("The reason for the ruling", ruling.reason, LONGEST_REASON)
     if play.state.questions and not isinstance(ruling, c.RuleNote | c.EndFight):
         raise Refused("Answer the open question first, or undo the move that raised it.")
-    if play.state.setup.trial and not play.state.approach and isinstance(ruling, c.RuleCondition):
-        raise Refused("The applicant must first approach the tarn.")
+    if play.state.awaits_approach and isinstance(ruling, c.RuleCondition):
+        raise Refused(trial.APPROACH_FIRST)
     play.emit(e.GmRuled(" ".join(ruling.reason.split())))
     match ruling:
         case c.EndFight(result):

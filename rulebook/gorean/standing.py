@@ -16,6 +16,8 @@ STATISTICS = {
     "captures": "Captures",
     "duels_won": "Duels won",
 }
+#: The share of a rider's strength that his steed stands for.
+_STEED_WORTH = 0.25
 _ENDINGS: dict[Ending, str] = {
     "truce": "A truce is agreed",
     "ruling": "Ended by the GM's ruling",
@@ -29,11 +31,16 @@ _ENDINGS: dict[Ending, str] = {
 
 
 def _staying_power(fighter: Fighter) -> float:
-    """A flier lasts no longer than his tarn stays in the air."""
-    if fighter.mount and fighter.place.sky:
-        airworthy = max(1 - fighter.mount.damage / CRIPPLING_DAMAGE, 0)
-        return min(fighter.left, fighter.sheet.hit_points * airworthy)
-    return fighter.left
+    """His hit points, less what his steed's wounds cost him. Every point on either counts for something."""
+    mount, whole = fighter.mount, fighter.sheet.hit_points
+    if mount is None:
+        return fighter.left * (1 - _STEED_WORTH if fighter.sheet.steed else 1)
+    if not fighter.place.sky:
+        return fighter.left * (1 - _STEED_WORTH * mount.damage / mount.sheet.hit_points)
+    # A flier is beaten when either he or his tarn gives out, so the weaker of the two counts most.
+    airworthy = max(1 - mount.damage / min(CRIPPLING_DAMAGE, mount.sheet.hit_points), 0)
+    weaker, stronger = sorted((fighter.left, whole * airworthy))
+    return weaker + (stronger - weaker) * _STEED_WORTH
 
 
 def strengths(fight: Fight) -> tuple[float, float]:

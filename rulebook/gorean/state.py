@@ -27,6 +27,10 @@ class Mount(NamedTuple):
         return self.sheet.id
 
     @property
+    def left(self) -> int:
+        return max(self.sheet.hit_points - self.damage, 0)
+
+    @property
     def flies(self) -> bool:
         return BREEDS[self.sheet.kind].flies
 
@@ -150,6 +154,10 @@ class Fight(NamedTuple):
         return len(self.fighters) == 2 and not self.setup.trial
 
     @property
+    def awaits_approach(self) -> bool:
+        return bool(self.setup.trial) and self.approach is None
+
+    @property
     def waiting_for(self) -> Fighter | None:
         """The fighter whose turn, answer or fate is awaited."""
         if self.end:
@@ -179,7 +187,7 @@ class Fight(NamedTuple):
 
     def ground(self) -> Place:
         """Where whatever leaves the sky comes down."""
-        return min((each for each in self.places.values() if not each.sky), key=lambda each: each.height)
+        return min(self.places.values(), key=lambda it: (it.sky, it.height, not it.open_ground))
 
     def wounded(self, fighter: Fighter) -> bool:
         if self.setup.house.wounded == "any":

@@ -15,6 +15,7 @@ from rulebook.words import Refused, mention
 
 APPLICANT_SIDES = 20
 GOAD_POINTS = 10
+APPROACH_FIRST = "The applicant must first approach the tarn."
 COT = Place("cot", "The tarn cot")
 
 
@@ -44,7 +45,7 @@ def approach_check(fight: Fight) -> str:
 
 
 def cannot_approach(fight: Fight, applicant: Fighter, order: Approach) -> str | None:
-    return None if fight.setup.trial and not fight.approach else "There is no tarn waiting to be approached."
+    return None if fight.awaits_approach else "There is no tarn waiting to be approached."
 
 
 def approach(play: Play, applicant: Fighter, order: Approach) -> None:

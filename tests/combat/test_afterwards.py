@@ -2,9 +2,12 @@
 
 import pytest
 
+from combat.exchange import SheetFile, export_sheets, import_sheets
 from combat.models import Steed, Trial, Warrior
+from stormcourt.clubs.members import found_club
+from stormcourt.clubs.models import Club
 from stormcourt.matches.models import Match
-from tests.combat.factories import SteedFactory, fight, press, send, text_of
+from tests.combat.factories import SteedFactory, fight, press, send, state_of, text_of
 
 
 def wounds(*sheets):
@@ -86,3 +89,53 @@ def test_there_is_a_second_attempt_and_no_third(club, gm, marn):
         (2, "rejected"),
     ]
     assert "Second attempt" in text_of(gm.get(marn.get_absolute_url()))
+
+
+def rejected(gm, warrior, tarn):
+    match = trial(gm, warrior, tarn)
+    press(gm, match, "Approach", 15, 14, 1, 1)
+    press(gm, match, "Get out of range", 15, 1)
+    return match
+
+
+def test_a_trial_cannot_be_reopened_once_the_next_attempt_has_begun(club, gm, marn):
+    tarn = SteedFactory(club=club, kind="war_tarn")
+    first = rejected(gm, marn, tarn)
+    trial(gm, marn, tarn)
+    assert "cannot be reopened" in text_of(send(gm, first, undo=""))
+    assert state_of(first).end and Trial.objects.get(attempt=1).outcome == "rejected"
+
+
+def test_a_tarn_faces_one_applicant_at_a_time(club, gm, marn, eron):
+    tarn = SteedFactory(club=club, kind="war_tarn")
+    trial(gm, marn, tarn)
+    assert "in another trial" in trial(gm, eron, tarn)
+
+
+def test_neither_a_clone_nor_an_import_gives_a_third_attempt(club, gm, organiser, marn):
+    tarn = SteedFactory(club=club, kind="war_tarn")
+    rejected(gm, marn, tarn)
+    trial(gm, marn, tarn)
+    gm.post(f"/warriors/{marn.id}/change", {"clone": ""})
+    other = found_club(Club(name="Other"), organiser)
+    import_sheets(other, organiser, SheetFile(**export_sheets(club, organiser, marn)))
+    assert "There is no third" in trial(gm, other.warriors.get(), other.steeds.get())
+    assert "There is no third" in trial(gm, club.warriors.get(name="Marn (copy)"), tarn)
+
+
+def test_a_second_attempt_starts_from_the_first_one_s_house_rules(club, gm, marn):
+    gm.post(f"/warriors/{marn.id}/trial", {"visibility": "private", "house-second_trial": "life"})
+    assert b'value="life" selected' in gm.get(f"/warriors/{marn.id}/trial").content
+
+
+def test_a_death_accepted_after_the_wounds_were_written_is_logged_and_reaches_the_sheet(
+    gm, signed_in, member, fought, marn, eron
+):
+    Warrior.objects.filter(id=eron.id).update(owner=member)
+    match, path = fought("wounds")
+    gm.post(path, preview(gm, path, marn, eron))
+    press(signed_in(member), match, "Accept Eron’s death")
+    assert "The player accepts the death of Eron" in text_of(gm.get(match.get_absolute_url()))
+    assert wounds(eron) == [(20, True)]
+    send(gm, match, undo="")
+    assert wounds(eron) == [(20, False)]

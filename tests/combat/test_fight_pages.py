@@ -1,9 +1,11 @@
 import random
 import re
+from pathlib import Path
 
 import pytest
 
 from combat.board import draw_board
+from combat.choices import LABELS, QUESTIONS
 from combat.commentary import narrate
 from combat.controls import draw_controls
 from combat.fights import Entry
@@ -133,3 +135,20 @@ def test_in_random_fights_every_kind_of_option_has_a_button_and_every_position_c
             assert "\x02" not in draw_board(Scene("m", step.state, {}, ("a", "b"), step.events)) + controls
             state = step.state
     assert len(topics) > 10 and not [it for it in topics if f'id="{it}"' not in chapter("gorean-rules").html]
+
+
+def test_the_board_keeps_a_long_name_s_number_and_does_not_repeat_the_headline(club, gm, organiser, marn):
+    match = fight(organiser, [marn], [WarriorFactory(club=club, name="Guardsman of the Cylinder 12")])
+    press(gm, match, "Sword", 15, 1)
+    board = (
+        gm.get(match.get_absolute_url()).content.decode().split('id="field"')[1].split('id="commentary"')[0]
+    )
+    assert "<b>Guardsman of… 12</b>" in board and "cuts at" not in board
+
+
+def test_every_help_link_leads_to_a_heading_of_the_rules(client, db):
+    rules = client.get("/help/gorean-rules").content.decode()
+    topics = {words[-1] for words in (*LABELS.values(), *QUESTIONS.values())}
+    for template in Path("templates/combat").iterdir():
+        topics |= {*re.findall(r'(?:help_link\("gorean-rules", |help\()"([a-z-]+)"', template.read_text())}
+    assert len(topics) > 15 and [it for it in topics if f'id="{it}"' not in rules] == []

@@ -3,7 +3,7 @@ import pytest
 from combat.models import SavedScene, Warrior
 from rulebook.gorean.scenes import SCENES
 from stormcourt.matches.models import LogEntry, Match, Preset
-from tests.combat.factories import SteedFactory, fight, send, state_of, tarnsman, text_of
+from tests.combat.factories import SteedFactory, fight, press, send, state_of, tarnsman, text_of
 
 START = {"start": "", "scene": "duel", "terms": "wounds", "visibility": "unlisted", "confirmed": "on"}
 
@@ -97,3 +97,24 @@ def test_a_search_keeps_those_already_chosen_and_a_squad_is_one_row(club, gm, ma
     guard = Warrior.objects.get(name="Guard 7")
     start(gm, marn, guard, **{f"count-{guard.id}": "2"})
     assert {"Guard 1", "Guard 2"} <= {*Match.objects.get().names.values()}
+
+
+def test_one_tap_sets_two_home_stones_against_each_other(club, gm, marn, eron):
+    path = f"/clubs/{club.id}/fights/new"
+    assert "Cos against Ar" in text_of(gm.get(path))
+    page = gm.post(path, {"rivals": "Cos"}).content.decode()
+    assert f'"side-{eron.id}" value="0" checked' in page and f'"side-{marn.id}" value="1" checked' in page
+
+
+def test_a_warrior_who_gains_a_player_is_the_player_s_in_a_live_fight_and_a_rematch(
+    club, gm, organiser, member, eron
+):
+    flier = tarnsman(club)
+    over, live = fight(organiser, [flier], [eron], "sky"), fight(organiser, [flier], [eron], "sky")
+    press(gm, over, "End the fight", reason="Dusk", result="draw")
+    press(gm, live, "Name for capture")
+    sheet = {"name": "Eron", "caste": "Warrior", "pace": 90, "hit_points": 20, "damage": 0, "version": 1}
+    gm.post(f"/warriors/{eron.id}/edit", {**sheet, "visibility": "private", "owner": member.id})
+    assert "A person has to answer" in text_of(send(gm, live, auto="move"))
+    gm.post(f"/matches/{over.id}/rematch")
+    assert state_of(Match.objects.latest("started_at")).fighters[eron.id].sheet.player

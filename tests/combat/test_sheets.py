@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -113,3 +115,26 @@ def test_a_list_makes_the_same_queries_at_any_size(club, gm, api, organiser, mem
             assert (page := client.get(path.format(club.id))).status_code == 200, page.content
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_guard_2_is_listed_before_guard_10(club, gm):
+    gm.post(f"/clubs/{club.id}/squads/new", {"name": "Guard", "size": 11, "kit": "cavalry"})
+    for tab in ("warriors", "steeds"):
+        numbers = re.findall(r"Guard (\d+)</h2>", gm.get(f"/clubs/{club.id}/{tab}").content.decode())
+        assert numbers == [str(number) for number in range(1, 12)]
+
+
+def test_a_new_tarnsman_comes_with_a_tarn_and_goes_back_to_the_set_up(club, gm, member):
+    path = f"/clubs/{club.id}/warriors/new?kit=tarnsman&fight"
+    assert b'value="war_tarn" selected' in gm.get(path).content
+    sheet = {
+        "name": "Hask",
+        "caste": "Warrior",
+        "pace": 90,
+        "hit_points": 20,
+        "damage": 0,
+        "owner": member.id,
+    }
+    assert gm.post(path, {**sheet, "visibility": "private", "steed": "war_tarn"}).url.endswith("/fights/new")
+    tarn = club.steeds.get()
+    assert (tarn.name, tarn.rider.name, tarn.owner) == ("War tarn of Hask", "Hask", member)

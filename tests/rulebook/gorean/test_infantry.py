@@ -1,7 +1,22 @@
+from dataclasses import replace
+
 import pytest
 
 from rulebook.gorean import commands as c
-from tests.rulebook.gorean.table import MISS, duel, fight, infantry, man, rider, tarnsman
+from rulebook.gorean import prospects
+from rulebook.gorean.setup import Place
+from tests.rulebook.gorean.table import (
+    MISS,
+    PLACES,
+    Table,
+    duel,
+    fight,
+    infantry,
+    man,
+    rider,
+    setup_of,
+    tarnsman,
+)
 
 
 def strike(lugo, eron, **rules):
@@ -153,3 +168,17 @@ def test_a_surrounded_rider_leaves_only_by_breaking_out(faces, free):
     table.refuses(c.Charge("eron", "a"), "engaged")
     table.play(c.BreakOut("eron", "far"), faces)
     assert (table["eron"].place.id == "far", not table["eron"].foes, table.state.turn) == (free, free, "a")
+
+
+def test_the_odds_shown_for_a_set_spear_on_a_hill_allow_for_the_rider_coming_up_to_it():
+    setup = setup_of({"eron": infantry(place="hill")}, {"lugo": rider()})
+    table = Table(replace(setup, places=(*PLACES, Place("hill", "Hill", 1, open_ground=True))), [2, 1])
+    table.play(c.SetSpear("eron"))
+    assert prospects.blow(table.state, table["eron"], table["lugo"], "set_spear").sides == 24
+    assert table.play(c.Charge("lugo", "eron"), MISS * 2).sides == [25, 24]
+
+
+@pytest.mark.parametrize("weapon", ["unarmed", "off_hand", "bola"])
+def test_plain_dice_gain_nothing_from_height(weapon):
+    table = duel(rider(weapons=("bola",)), man())
+    assert table.play(c.Attack("lugo", "eron", weapon), MISS).sides == [23]

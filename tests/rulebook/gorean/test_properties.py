@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from rulebook.dice import RecordedDice, SeededDice
 from rulebook.gorean import commands as c
 from rulebook.gorean import events as e
+from rulebook.gorean.prospects import prospect
 from rulebook.gorean.rules import RULES, Command, Event, House, Setup
 from rulebook.gorean.samples import SCENARIOS, setups
 from rulebook.gorean.scenes import SCENES
@@ -90,6 +91,14 @@ def check_position(fight, everyone):
     assert fight.end or RULES.options(fight)
 
 
+def check_prospect(fight, command):
+    """The dice shown beside a blow, or beside the answer to a charge, are those that are then rolled."""
+    if isinstance(command, c.Attack | c.Charge | c.Answer) and (shown := prospect(fight, command)):
+        events = RULES.decide(fight, command, SeededDice(0)).events
+        for blow in [it for it in events if isinstance(it, e.Struck) and it.fighter == command.fighter][:1]:
+            assert (blow.sides, blow.increases) == (shown.sides, shown.increases)
+
+
 def ids_of(fighters):
     return [body.id for each in fighters for body in (each, each.steed) if body]
 
@@ -106,6 +115,7 @@ def test_what_is_offered_is_accepted_replay_agrees_and_no_fight_gets_stuck(seed)
             break
         for option in rng.sample(options := RULES.options(fight), min(len(options), 3)):
             RULES.decide(fight, option, dice)
+            check_prospect(fight, option)
         command = any_option(rng, fight) if rng.random() < 0.7 else RULES.policy(fight) or options[0]
         if rng.random() < 0.15:
             ruling, rolls = any_ruling(rng, fight, scene), RecordedDice(roll_rest=True)

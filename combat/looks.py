@@ -1,0 +1,74 @@
+"""How places, fighters and names are shown, on the board and on other pages."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+from rulebook.gorean.setup import Place
+from rulebook.words import mention, with_names
+
+_NUMBERED = re.compile(r"(.{12}).{2,}( [0-9]+)")
+
+
+def top_down(places: tuple[Place, ...]) -> list[Place]:
+    return sorted(places, key=lambda place: (not place.sky, -place.feet if place.sky else -place.height))
+
+
+def look_of(place: Place) -> str:
+    if place.sky:
+        return "sea-sky" if place.water_below else "sky"
+    if place.spikes:
+        return "stakes"
+    if place.barricade:
+        return "wall"
+    if place.on_foot_only:  # The rules do not say what it is made of, so the name chooses the picture.
+        name = place.name.casefold()
+        return "ladders" if "ladder" in name else "water" if "boat" in name else "timber"
+    return "town" if place.within_walls else "hill" if place.height > 0 else "meadow"
+
+
+def features_of(place: Place) -> list[str]:
+    flags = {
+        f"{place.feet} feet{' over water' * place.water_below}": place.sky,
+        f"height {place.height}": place.height and not place.sky,
+        "open ground": place.open_ground,
+        "barricade": place.barricade,
+        "spikes": place.spikes,
+        "within the walls": place.within_walls,
+    }
+    return [words for words, there in flags.items() if there]
+
+
+def steed_glyph(kind: str) -> str:
+    return kind.rpartition("_")[2]
+
+
+def glyph(trainings: Sequence[str], weapons: Sequence[str]) -> str:
+    """The arm that says most about a fighter."""
+    telling = [arm for arm in ("crossbow", "bow", "bola", "lance") if arm in weapons]
+    return next(iter(telling), "spear" if "spearman" in trainings or [*weapons] == ["spear"] else "sword")
+
+
+def tag(id: str) -> str:
+    """A mention for a narrow space, in which a long name keeps its number."""
+    return mention(f"~{id}")
+
+
+def with_escaped_names(html: str, names: Mapping[str, str]) -> Markup:
+    """Parts are drawn and cached with mentions, so that one pass at the end names everyone."""
+    return Markup(with_names(str(html), _escaped(tuple(names.items()))))
+
+
+@lru_cache(maxsize=256)
+def _escaped(names: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    tags = [
+        (f"~{id}", found.expand(r"\1…\2") if (found := _NUMBERED.fullmatch(name)) else name)
+        for id, name in names
+    ]
+    return {id: str(escape(name)) for id, name in (*names, *tags)}
+
+
+#: For templates.
+LOOKS = {each.__name__: each for each in (top_down, look_of, features_of, glyph, steed_glyph)}
