@@ -1,5 +1,6 @@
 """Teams, sheets and starting a match, through the same forms and functions as the pages."""
 
+from copy import copy
 from typing import Any, Literal
 
 from django.db import transaction
@@ -187,8 +188,8 @@ def get_team(request: HttpRequest, team_id: str) -> Team:
 def edit_team(request: HttpRequest, team_id: str, body: TeamEdit) -> Team:
     team = fetch_to_edit(request.user, Team, team_id)
     with transaction.atomic():
-        was = team.visibility
-        rosters.follow_visibility(_saved(request, TeamForm, team, body), was, request.user)
+        was = copy(team)
+        rosters.follow_team(_saved(request, TeamForm, team, body), was, request.user)
     return team
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from battles.labels import initials, label
 from rulebook.battles.events import RaidEnded, SeasonBegan, TurnPassed
 from rulebook.battles.house import cautions
 from rulebook.battles.raids import breath_resistance, holding_chance
@@ -20,7 +21,7 @@ WIDTH, MIDDLE_Y, BENCH_Y, OUT_Y = 400, 126, 260, 305
 #: Distances from a team's own end of the court.
 BACK, LINE, FRONT, OVER_THE_LINE = 44, 104, 140, 236
 HUDDLE = ((104, 0), (73, -58), (135, -58), (166, 0), (135, 58), (73, 58), (42, 0))
-RAIL_START, RAIL_LENGTH = 8, 172
+RAIL_START, RAIL_LENGTH, RAIL_TEXT = 8, 172, 9
 _DEPARTURES = {"injury": "✚", "sent_off": "✕"}
 
 
@@ -28,8 +29,8 @@ class Spot(NamedTuple):
     x: int
     y: int
     place: str
-    #: How many letters of a name fit.
-    room: int = 11
+    #: How wide a name may be, in ems.
+    room: float = 5.5
 
 
 class Token(NamedTuple):
@@ -40,18 +41,18 @@ class Token(NamedTuple):
     badge: str
 
 
-def _column(players: Ids, x: int, place: str, bow: int = 0) -> Iterator[tuple[str, Spot]]:
+def _column(players: Ids, x: int, place: str, room: float = 5.5, bow: int = 0) -> Iterator[tuple[str, Spot]]:
     """`bow` curves the ends of the line toward the middle of the court."""
     gap = 47 if len(players) > 3 else 56
     for index, player in enumerate(players):
         offset = index - (len(players) - 1) / 2
-        yield player, Spot(x + round(bow * offset * offset), MIDDLE_Y + round(gap * offset), place)
+        yield player, Spot(x + round(bow * offset * offset), MIDDLE_Y + round(gap * offset), place, room)
 
 
 def _rail(players: list[str], y: int, place: str) -> Iterator[tuple[str, Spot]]:
     gap = RAIL_LENGTH / max(len(players), 3)
     for index, player in enumerate(players):
-        yield player, Spot(RAIL_START + round(gap * (index + 0.5)), y, place, int(gap / 5.2))
+        yield player, Spot(RAIL_START + round(gap * (index + 0.5)), y, place, (gap - 1) / RAIL_TEXT)
 
 
 def _spots(state: State, side: Side) -> dict[str, Spot]:
@@ -65,26 +66,15 @@ def _spots(state: State, side: Side) -> dict[str, Spot]:
         spots.update(_column(side.fyrd, LINE, "fyrd"))
         spots.update(_column(side.heroes, BACK, "heroes" if side is state.raiders else "cattle"))
     elif side is state.raiders:
-        spots.update(_column(side.heroes[:4], FRONT, "heroes"))
-        spots.update(_column(side.heroes[4:], FRONT - 70, "heroes"))
+        spots.update(_column(side.heroes[:4], FRONT, "heroes", 6.5))
+        spots.update(_column(side.heroes[4:], FRONT - 70, "heroes", 6.5))
     else:
-        spots.update(_column(side.fyrd, LINE - 8, "fyrd", 12))
+        spots.update(_column(side.fyrd, LINE - 8, "fyrd", 6.5, 12))
     if state.raid and state.raid.raider in spots:
         spots[state.raid.raider] = Spot(OVER_THE_LINE, MIDDLE_Y, "raider")
     spots.update(_rail([each for each in side.playing if each not in spots], BENCH_Y, "bench"))
     spots.update(_rail([each for each in (*state.out, *state.left) if each in side.roster], OUT_Y, "out"))
     return spots
-
-
-def _initials(name: str) -> str:
-    words = name.split() or ["?"]
-    return words[0][0].upper() + (words[-1][0].upper() if len(words) > 1 else words[0][1:2])
-
-
-def _label(name: str, room: int) -> str:
-    if len(name) > room and len(first := name.split()[0]) > 2:
-        name = first
-    return name if len(name) <= room else f"{name[: room - 1]}…"
 
 
 def tokens(state: State, names: Names) -> list[Token]:
@@ -104,8 +94,8 @@ def tokens(state: State, names: Names) -> list[Token]:
 @lru_cache(maxsize=8192)
 def _drawn(token: Token) -> Markup:
     """Most tokens stay where they were, so each is drawn once."""
-    label = _label(token.name, token.spot.room)
-    return render_part("battles/token.html", **token._asdict(), initials=_initials(token.name), label=label)
+    name = label(token.name, token.spot.room)
+    return render_part("battles/token.html", **token._asdict(), initials=initials(token.name), label=name)
 
 
 def _ropes(state: State, placed: list[Token]) -> Iterator[str]:
@@ -170,7 +160,7 @@ def draw_court(scene: Scene[State]) -> Markup:
         state=state,
         names=scene.names,
         tokens=Markup("".join(map(_drawn, placed))),
-        initials=_initials,
+        initials=initials,
         anyone_hurt=any(each.hurts for each in state.sheets.values()),
         ropes=_ropes(state, placed),
         trail=_trail(scene, placed),

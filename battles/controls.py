@@ -1,37 +1,27 @@
 """What the referee or a team's player may do now, with the odds beside each choice."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup
 
-from battles import referee, wording
+from battles import offers, referee, wording
+from battles.bids import draw_bids
 from rulebook.battles import commands as c
 from rulebook.battles import court, odds, options, policy
 from rulebook.battles.decide import side_to_move
-from rulebook.battles.events import RAIDER
-from rulebook.battles.raids import matchup, may_attack, most_bid, must_strike
+from rulebook.battles.events import FYRD, RAIDER
+from rulebook.battles.raids import matchup, may_attack, must_strike
 from rulebook.battles.results import Upshot, bumped, spenders, upshot
 from rulebook.battles.seasons import places
 from rulebook.battles.state import Raid, State
-from rulebook.battles.strength import Source, aims, open_augments
-from rulebook.herowars.augments import augment_odds, best_size, expected_gain, flat_bonus
-from rulebook.herowars.contests import PAIRS
+from rulebook.battles.strength import aims
 from rulebook.herowars.ratings import show_rating
 from stormcourt.matches.game import Desk
-from stormcourt.pages.jinja import percent, render_part
-
-MOST_BIDS_LISTED = 40
+from stormcourt.pages.jinja import render_part
 
 Context = dict[str, Any]
-
-
-class Offer(NamedTuple):
-    command: c.Command
-    label: str
-    odds: str
 
 
 def draw_controls(desk: Desk[State]) -> Markup:
@@ -46,7 +36,7 @@ def draw_controls(desk: Desk[State]) -> Markup:
     ]
     return render_part(
         "battles/controls/all.html",
-        part=part if desk.may(context.pop("usual")) else "waiting",
+        part=part,
         desk=desk,
         state=state,
         names=desk.names,
@@ -61,62 +51,39 @@ def draw_controls(desk: Desk[State]) -> Markup:
 
 
 def _step(desk: Desk[State]) -> tuple[str, Context]:
-    """The template for the choice at hand, and what it needs. `usual` is a command to ask permission for."""
-    state, raid = desk.state, desk.state.raid
+    """The template for the choice at hand, and what it needs."""
+    state, raid, usual = desk.state, desk.state.raid, policy.policy(desk.state)
+    if not desk.may(usual or c.RecordRaid("")):
+        return "waiting", {}
     if raid and raid.asked is not None:
         return "hero_point", _hero_point(state, raid, raid.asked)
     if raid:
-        return "action", _action(desk, raid)
+        return "action", _attack(state, raid) | _augment(desk, raid, usual)
     if state.calls:
-        suggested = policy.line_up(state)
-        return "line_up", {"usual": suggested, "suggested": suggested, "places": places(state)}
+        return "line_up", {"suggested": usual, "places": places(state), "gains": offers.fyrd_gains(state)}
     if state.rescuer is not None:
-        return "rescue", {"usual": c.Rescue()}
+        return "rescue", {}
     if state.house.mode == "court":
         raider = next((each for each in state.may_raid if each not in state.raiders.gone), state.may_raid[0])
-        return "court", {"usual": c.RecordRaid(raider), "raider": raider, "endings": court.endings(state)}
-    return "step_in", _step_in(desk)
+        return "court", {"raider": raider, "endings": court.endings(state)}
+    return "step_in", _step_in(desk, usual)
 
 
-@lru_cache(maxsize=4096)
-def _augment_odds(rating: int, size: int, penalty: int = 0) -> str:
-    effects = augment_odds(rating, size, penalty).items()
-    helps, harms = (sum(chance for effect, chance in effects if effect * sign > 0) for sign in (1, -1))
-    gain = f"{expected_gain(rating, size, penalty):+.1f}".replace("-", "−")
-    return f"helps {percent(helps)}, harms {percent(harms)}, {gain} on average"
-
-
-def _free(state: State, ability: str, rating: int, size: int) -> tuple[str, str]:
-    if state.house.free_augments == "flat":
-        return f"{ability} {show_rating(rating)}", f"a flat +{flat_bonus(rating)}"
-    return f"{ability} {show_rating(rating)} for +{size}", _augment_odds(rating, size)
-
-
-def _step_in(desk: Desk[State]) -> Context:
+def _step_in(desk: Desk[State], usual: c.Command | None) -> Context:
     state, names = desk.state, desk.names
-    heroes, others, evaluations = [], [], []
+    heroes, others = [], []
     for raider in state.may_raid:
-        sheet = state.sheets[raider]
-        usual = policy.step_in(state, sheet)
-        ratings = {each.name: each.rating - sheet.hurts for each in sheet.steps}
-        free = {
-            each: _free(state, each.ability, ratings[each.ability], each.size)
-            if each.ability
-            else ("no augment", "")
-            for each in options.ways_in(state, raider)
-        }
-        chances = _floats(odds.opening_odds(state, usual)) if state.house.mode == "short" else {}
-        heroes.append((usual, sheet, free[usual], chances))
-        others += [Offer(each, f"{names[raider]}, {label}", said) for each, (label, said) in free.items()]
-    for each in sorted(options.evaluations(state), key=lambda each: -state.sheets[each.player].evaluate):
-        label, said = _free(state, f"{names[each.player]},", state.sheets[each.player].evaluate, each.size)
-        evaluations.append(Offer(each, label, said))
+        sheet, ways = state.sheets[raider], offers.ways_in(state, raider)
+        best = policy.step_in(state, sheet)
+        chances = _floats(odds.opening_odds(state, best)) if state.house.mode == "short" else {}
+        heroes.append((sheet, next(each for each in ways if each.command == best), chances))
+        others += [each._replace(label=f"{names[raider]}, {each.label}") for each in ways]
+    evaluations = offers.evaluations(state, names)
     return {
-        "usual": heroes[0][0],
         "heroes": heroes,
-        "others": others,
-        "evaluations": evaluations,
-        "worth_evaluating": bool(evaluations and policy.evaluate(state)),
+        "others": offers.draw_offers(desk, others),
+        "evaluations": offers.draw_offers(desk, evaluations),
+        "evaluation": next((each for each in evaluations if each.command == usual), None),
     }
 
 
@@ -124,69 +91,37 @@ def _floats(chances: Mapping[odds.Fate, Fraction]) -> dict[odds.Fate, float]:
     return {fate: float(chance) for fate, chance in chances.items()}
 
 
-def _action(desk: Desk[State], raid: Raid) -> Context:
-    state = desk.state
-    context: Context = {"usual": c.Wait(), "attack": None, "must_strike": must_strike(state, raid)}
-    if may_attack(state, raid):
-        attack = policy.attack(state, raid)
-        context |= {
-            "attack": attack,
-            "matchup": matchup(state, raid),
-            "chances": _floats(odds.attack_odds(state, attack)),
-            "bids": _bids(state, raid, attack.bid) if attack.bid else [],
-            "most_bid": most_bid(raid),
-            "abilities": [
-                (each, matchup(state, raid, each)[0].total, *_exchanges(state, raid, each, [attack.bid]))
-                for each in options.other_abilities(state, raid)
-            ],
-        }
-    return context | {
-        "augments": [] if context["must_strike"] else _augments(desk, raid),
-        "aims": aims(state, raid.turn),
-        "holds": float(odds.breath_chance(state, raid, attacking=False)) if raid.turn == RAIDER else None,
+def _attack(state: State, raid: Raid) -> Context:
+    if not may_attack(state, raid):
+        return {"attack": None, "must_strike": False}
+    attack = policy.attack(state, raid)
+    others = options.other_abilities(state, raid)
+    return {
+        "attack": attack,
+        "must_strike": must_strike(state, raid),
+        "matchup": matchup(state, raid),
+        "chances": _floats(odds.attack_odds(state, attack)),
+        "bids": attack.bid and draw_bids(state, raid),
+        "abilities": [(each, matchup(state, raid, each)[0].total) for each in others],
     }
 
 
-def _bids(state: State, raid: Raid, best: int) -> list[tuple[int, str]]:
-    most = most_bid(raid)
-    bids = sorted({best, most, *range(1, most, 1 + most // MOST_BIDS_LISTED)})
-    return list(zip(bids, _exchanges(state, raid, "", bids), strict=True))
-
-
-def _exchanges(state: State, raid: Raid, ability: str, bids: list[int]) -> Iterator[str]:
-    """For each bid, the chance that this exchange fells someone."""
-    held = float(odds.breath_chance(state, raid, attacking=True)) / PAIRS
-    for counts in odds.attack_counts(state, ability, bids):
-        strikes = counts["one_struck"] + counts["two_struck"]
-        yield f"strike {percent(held * strikes)}, capture {percent(held * counts['captured'])}"
-
-
-def _augments(desk: Desk[State], raid: Raid) -> list[Offer]:
-    """Best first. Of the fyrdmen who could roll an ability alone, only the best is worth offering."""
-    best: dict[tuple[str, str, bool], Source] = {}
-    for source, aids in open_augments(desk.state, raid):
-        key = source.ability, source.kind, bool(source.by)
-        if aids == "attack" and (key not in best or source.rating > best[key].rating):
-            best[key] = source
-    offers = []
-    for source in best.values():
-        size = best_size(source.rating, source.penalty) or 1
-        whose = (
-            f" ({desk.names[source.by]}{'’s flaw' if source.kind == 'flaw' else ' alone'})"
-            if source.by
-            else ""
+def _augment(desk: Desk[State], raid: Raid, usual: c.Command | None) -> Context:
+    state = desk.state
+    found = [] if must_strike(state, raid) else offers.augments(state, raid, desk.names)
+    advised = None
+    if isinstance(usual, c.Augment):
+        same = (
+            each for each in found if each.command == c.Augment(usual.ability, "attack", usual.size, usual.by)
         )
-        label = f"{source.ability} {show_rating(source.rating)}{whose} for +{size}"
-        said = _augment_odds(source.rating, size, source.penalty)
-        offer = Offer(c.Augment(source.ability, "attack", size, source.by), label, said)
-        offers.append(
-            (
-                source.role not in ("augment", "step"),
-                -expected_gain(source.rating, size, source.penalty),
-                offer,
-            )
-        )
-    return [offer for *_, offer in sorted(offers, key=lambda each: each[:2])]
+        advised = next((each._replace(command=usual) for each in same), None)
+    return {
+        "augments": offers.draw_offers(desk, found),
+        "advised": advised,
+        "aims": aims(state, raid.turn),
+        "usual_aim": "defence" if raid.turn == FYRD else "attack",
+        "holds": float(odds.breath_chance(state, raid, attacking=False)) if raid.turn == RAIDER else None,
+    }
 
 
 def _hero_point(state: State, raid: Raid, party: int) -> Context:
@@ -194,14 +129,11 @@ def _hero_point(state: State, raid: Raid, party: int) -> Context:
 
     def told(result: Upshot) -> str:
         fate = wording.FATES[odds.fate_of(result.outcome, len(state.targets))]
-        return (
-            f"{fate}, on {result.points[0]} AP to the fyrd's {result.points[1]}"
-            if state.house.mode == "long"
-            else fate
-        )
+        if state.house.mode == "short":
+            return fate
+        return f"{fate}, with the raider on {result.points[RAIDER]} AP and the fyrd on {result.points[FYRD]}"
 
     return {
-        "usual": c.HeroPoint(),
         "roll": raid.roll,
         "spenders": spenders(state, raid, party),
         "stands": told(upshot(state, raid, raid.roll, raid.roll.contest)),

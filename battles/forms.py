@@ -41,7 +41,7 @@ class TeamForm(SheetForm):
         model = Team
         fields = ["name", "clan", "owner", "visibility", "notes", "gm_notes"]
         help_texts = {
-            "owner": "A member who is given a team edits it, and makes its choices in a match.",
+            "owner": "A member who is given a team edits its sheets, and makes its choices in a match.",
             "visibility": "Players who are as visible as the team change with it.",
         }
 

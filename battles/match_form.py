@@ -61,6 +61,7 @@ class MatchForm(forms.Form):
             self.add_error(None, str(refusal))
             if isinstance(refusal, Unconfirmed):
                 self.add_error("confirmed", "Tick this, or make the match private.")
+                self.fields["confirmed"].widget.attrs["autofocus"] = True
         return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from battles.models import Player, Team, stored
+from battles.offers import size_field
 from rulebook.battles import setup
 from rulebook.battles.house import House
 from rulebook.battles.state import State
@@ -114,9 +115,14 @@ def reserves(match: Match, state: State, teams: Collection[str]) -> list[tuple[s
 def prepare(
     match: Match, state: State, who: Who, command: dict[str, Any], form: Mapping[str, Any]
 ) -> Prepared:
-    """A late arrival's values come from the sheet, whatever the command says."""
-    if command.get("type") != "arrive" or not who.referee:
-        return Prepared(command)
+    if command.get("type") == "arrive" and who.referee:
+        return _arrival(match, state, command)
+    size = form.get(size_field(form.get("command", "")))
+    return Prepared({**command, "size": size} if size else command)
+
+
+def _arrival(match: Match, state: State, command: dict[str, Any]) -> Prepared:
+    """A late player's values come from the sheet, whatever the command says."""
     known = {each: team for each, _, team in reserves(match, state, match.sides)}
     if not isinstance(command.get("player"), str) or command["player"] not in known:
         raise Refused("A late player must be on the roster of one of the teams, and not in the match yet.")

@@ -80,12 +80,13 @@ def found_team(
     return team
 
 
-def follow_visibility(team: Team, was: str, by: Visitor) -> None:
-    """The players who were as visible as their team stay so, if they are this person's to change."""
-    if was != team.visibility:
-        players = team.players.filter(visibility=was)
-        players = players if organises(by, team.club) else players.filter(owner_id=by.pk)
-        players.update(visibility=team.visibility, version=F("version") + 1)
+def follow_team(team: Team, was: Team, by: Visitor) -> None:
+    """Players who shared their team's visibility or owner still do, if they are this person's to change."""
+    players = team.players.all() if organises(by, team.club) else team.players.filter(owner_id=by.pk)
+    for field in ("visibility", "owner_id"):
+        old, new = getattr(was, field), getattr(team, field)
+        if old != new:
+            players.filter(**{field: old}).update(**{field: new}, version=F("version") + 1)
 
 
 @transaction.atomic

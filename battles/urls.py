@@ -1,6 +1,6 @@
 from django.urls import path
 
-from battles.views import sheets, start
+from battles.views import bids, sheets, start
 
 app_name = "battles"
 urlpatterns = [
@@ -9,6 +9,7 @@ urlpatterns = [
     path("clubs/<slug:club_id>/players", sheets.players, name="players"),
     path("clubs/<slug:club_id>/players/new", sheets.new_player, name="new-player"),
     path("clubs/<slug:club_id>/battles/new", start.new_match, name="new-match"),
+    path("matches/<slug:match_id>/bids", bids.bids, name="bids"),
     path("teams/<slug:team_id>", sheets.team, name="team"),
     path("teams/<slug:team_id>/edit", sheets.edit_team, name="edit-team"),
     path("teams/<slug:team_id>/clone", sheets.clone_team, name="clone-team"),

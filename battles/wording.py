@@ -38,5 +38,5 @@ FATES: dict[Fate, str] = {
 }
 
 
-def signed(number: int) -> str:
+def signed(number: float) -> str:
     return f"{number:+}".replace("-", "−")

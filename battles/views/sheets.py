@@ -1,5 +1,6 @@
 """Teams, rosters and character sheets. An edit is a page of its own, or with htmx a card changed in place."""
 
+from copy import copy
 from typing import Any
 
 from django.contrib import messages
@@ -14,7 +15,7 @@ from battles.abilities import rows_to_edit
 from battles.access import may_name_team, visible_roster
 from battles.forms import NamesForm, NewTeamForm, PlayerForm, TeamForm
 from battles.models import Player, Team
-from rulebook.battles.sheets import KINDS, ROLES, USUAL
+from rulebook.battles.sheets import KINDS, ROLES, USUAL, usual_ability
 from rulebook.herowars.ratings import show_rating
 from rulebook.words import Refused
 from stormcourt.clubs.access import fetch, fetch_club, listed_for
@@ -70,18 +71,17 @@ def team(request: HttpRequest, team_id: str) -> HttpResponse:
             return redirect(sheet)
         except Refused as refusal:
             form.add_error("names", str(refusal))
-    roster = visible_roster(request.user, sheet)
-    return render_form(
-        request, "battles/team.html", form, club=sheet.club, team=sheet, roster=roster, **_SHEET_WORDS
-    )
+    rivals = Team.objects.filter(club=sheet.club, archived=False).exclude(id=sheet.id)
+    context = {"roster": visible_roster(request.user, sheet), "has_rival": rivals.exists, **_SHEET_WORDS}
+    return render_form(request, "battles/team.html", form, club=sheet.club, team=sheet, **context)
 
 
 def edit_team(request: HttpRequest, team_id: str) -> HttpResponse:
     sheet = fetch_to_edit(request.user, Team, team_id)
-    was, form = sheet.visibility, TeamForm(posted(request), instance=sheet, user=request.user)
+    was, form = copy(sheet), TeamForm(posted(request), instance=sheet, user=request.user)
     with transaction.atomic():
         if form.commit():
-            rosters.follow_visibility(sheet, was, request.user)
+            rosters.follow_team(sheet, was, request.user)
             return redirect(sheet)
     return render_form(request, "battles/edit_team.html", form, club=sheet.club, team=sheet)
 
@@ -111,6 +111,7 @@ def _edit(request: HttpRequest, sheet: Player) -> HttpResponse:
         "new": new,
         "rows": rows_to_edit(form["abilities"]),
         "usual": USUAL,
+        "usual_ability": usual_ability,
     }
     return render_form(request, "battles/edit_player.html", form, **context, **_SHEET_WORDS)
 

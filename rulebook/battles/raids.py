@@ -24,18 +24,24 @@ from rulebook.battles.strength import (
     rated,
 )
 from rulebook.herowars.augments import EDGE_PER_SIZE, EFFECTS, check_size, flat_bonus, resistance
-from rulebook.herowars.contests import DEFEATS, PAIRS, outcome_counts, roll_contest
+from rulebook.herowars.contests import DEFEATS, PAIRS, Contest, outcome_counts, roll_contest
 from rulebook.herowars.extended import highest_bid, starting_points
+from rulebook.herowars.ratings import show_rating
 from rulebook.words import Refused, mention
+
+
+def _resisted(move: Move, by: str, ability: str, rating: int, against: int) -> Contest:
+    """One player's roll, or with nobody the fyrd's, against a resistance."""
+    who = mention(by) if by else "The fyrd"
+    purpose = f"{who}'s {ability} {show_rating(rating)}, then the resistance {show_rating(against)}"
+    return roll_contest(move.dice, rating, against, purpose)
 
 
 def roll_free(move: Move, free: Free) -> Boost:
     party, by, ability, aids, rating, size = free
     if move.state.house.free_augments == "flat":
         return Boost(party, by, ability, aids, flat_bonus(rating), flat_bonus(rating))
-    rolled = roll_contest(
-        move.dice, rating, resistance(size), f"{mention(by)}'s {ability}, then the resistance"
-    )
+    rolled = _resisted(move, by, ability, rating, resistance(size))
     return Boost(party, by, ability, aids, size, EFFECTS[rolled.outcome] * size, rolled)
 
 
@@ -65,8 +71,9 @@ def step_in(move: Move, command: c.StepIn) -> None:
         move.emit(e.SquaredUp((starting_points(raider.attack), starting_points(fyrd.defence))))
 
 
-def breath_resistance(raid: Raid) -> int:
-    return 5 * (raid.actions + 1)
+def breath_resistance(raid: Raid, later: int = 0) -> int:
+    """For the raider's next action, or for one that comes so many actions later."""
+    return 5 * (raid.actions + 1 + later)
 
 
 @lru_cache(maxsize=4096)
@@ -84,8 +91,7 @@ def breathe(move: Move, raid: Raid, attacking: bool) -> bool:
     """Whether the action goes ahead. A raider who loses his breath ends the raid instead."""
     if not needs_breath(move.state, raid, attacking):
         return True
-    purpose = f"{mention(raid.raider)}'s breath, then the resistance"
-    rolled = roll_contest(move.dice, raid.parties[RAIDER].breath, breath_resistance(raid), purpose)
+    rolled = _resisted(move, raid.raider, "breath", raid.parties[RAIDER].breath, breath_resistance(raid))
     held = rolled.outcome not in DEFEATS
     move.emit(e.Breathed(raid.raider, rolled, held))
     if not held:
@@ -117,7 +123,7 @@ def require_aim(state: State, party: int, aids: c.Aim) -> None:
 
 
 def source_of(state: State, raid: Raid, command: c.Augment) -> Source:
-    for source in all_sources(state, raid):
+    for source in all_sources(state, raid, raid.turn):
         if source.by == command.by and source.ability.casefold() == command.ability.casefold():
             return source
     if command.by:
@@ -133,7 +139,7 @@ def augment(move: Move, command: c.Augment) -> None:
     require_aim(state, raid.turn, command.aids)
     check_size(command.size)
     source = source_of(state, raid, command)
-    if is_used(raid, source):
+    if is_used(raid.parties[raid.turn], source):
         magic = source.kind == "magic"
         raise Refused(
             f"{source.ability} has been used in this raid."
@@ -145,8 +151,7 @@ def augment(move: Move, command: c.Augment) -> None:
     if not breathe(move, raid, attacking=False):
         return
     by = source.by or (raid.raider if raid.turn == RAIDER else "")
-    purpose = f"{mention(by) if by else 'The fyrd'}'s {source.ability}, then the resistance"
-    rolled = roll_contest(move.dice, source.rating, resistance(command.size, source.penalty), purpose)
+    rolled = _resisted(move, by, source.ability, source.rating, resistance(command.size, source.penalty))
     effect = EFFECTS[rolled.outcome] * command.size * (EDGE_PER_SIZE if command.aids == "edge" else 1)
     boost = Boost(raid.turn, by, source.ability, command.aids, command.size, effect, rolled)
     move.emit(e.Augmented(boost, source.kind))
@@ -201,8 +206,9 @@ def attack(move: Move, command: c.Attack) -> None:
     if not breathe(move, raid, attacking=True):
         return
     raider = mention(raid.raider)
+    actor, other = ("The fyrd", raider) if raid.turn == FYRD else (raider, "the fyrd")
     purpose = (
-        f"The fyrd's attack, then {raider}'s defence" if raid.turn else f"{raider}'s attack, then the defence"
+        f"{actor}'s attack {show_rating(mine.total)}, then {other}'s defence {show_rating(theirs.total)}"
     )
     rolled = roll_contest(move.dice, mine.total, theirs.total, purpose)
     move.emit(e.Attacked(raid.turn, raid.raider, (mine, theirs), rolled, command.bid, strike))

@@ -74,6 +74,10 @@ class Sheet(NamedTuple):
     hero_points: int
     hurts: int = 0
 
+    def __hash__(self) -> int:
+        """Sheets are keys of caches, and hashing each ability would cost more than those save."""
+        return hash((self.id, self.hurts, self.strike, self.breath))
+
 
 def usual_ability(name: str, rating: int) -> Ability:
     """With the kind and role that go with this name; an unknown name is a mundane augment."""

@@ -8,7 +8,7 @@ from rulebook.battles.commands import Aim, StepIn
 from rulebook.battles.events import FYRD, RAIDER, Rated, Stance
 from rulebook.battles.setup import Kind, Role
 from rulebook.battles.sheets import Sheet
-from rulebook.battles.state import Ids, Raid, State
+from rulebook.battles.state import Ids, Party, Raid, State
 from rulebook.herowars.augments import best_size, check_size
 from rulebook.herowars.ratings import UNLISTED
 from rulebook.words import Refused, listed, mention
@@ -125,7 +125,7 @@ def in_unison(state: State, players: Ids) -> tuple[Source, ...]:
     return _in_unison(tuple([state.sheets[each] for each in players]))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _in_unison(sheets: tuple[Sheet, ...]) -> tuple[Source, ...]:
     known = [{a.name.casefold(): a for a in sheet.abilities if a.kind != "flaw"} for sheet in sheets]
     found = []
@@ -139,14 +139,14 @@ def _in_unison(sheets: tuple[Sheet, ...]) -> tuple[Source, ...]:
     return tuple(found)
 
 
-def all_sources(state: State, raid: Raid) -> tuple[Source, ...]:
-    """What the party whose turn it is could augment with, used or not."""
-    foes = (raid.raider,) if raid.turn == FYRD else dict.fromkeys(state.defenders.fyrd + state.targets)
+def all_sources(state: State, raid: Raid, party: int) -> tuple[Source, ...]:
+    """What this party could augment with, used or not."""
+    foes = (raid.raider,) if party == FYRD else dict.fromkeys(state.defenders.fyrd + state.targets)
     sheet = state.sheets.__getitem__
-    return _sources(tuple(map(sheet, members(state, raid, raid.turn))), tuple(map(sheet, foes)))
+    return _sources(tuple(map(sheet, members(state, raid, party))), tuple(map(sheet, foes)))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _sources(own: tuple[Sheet, ...], foes: tuple[Sheet, ...]) -> tuple[Source, ...]:
     penalty = SOLO_PENALTY * (len(own) - 1)
     alone = [(sheet, a, penalty) for sheet in own for a in sheet.abilities if penalty and a.kind != "flaw"]
@@ -157,9 +157,8 @@ def _sources(own: tuple[Sheet, ...], foes: tuple[Sheet, ...]) -> tuple[Source, .
     )
 
 
-def is_used(raid: Raid, source: Source) -> bool:
+def is_used(party: Party, source: Source) -> bool:
     """One mundane augment a contest, for which a flaw may serve, and each magic once."""
-    party = raid.parties[raid.turn]
     return source.ability.casefold() in party.magic if source.kind == "magic" else party.mundane
 
 
@@ -184,8 +183,8 @@ def augments_itself(state: State, raid: Raid, source: Source, aids: Aim) -> bool
 def open_augments(state: State, raid: Raid) -> list[tuple[Source, Aim]]:
     return [
         (source, aids)
-        for source in all_sources(state, raid)
-        if not is_used(raid, source)
+        for source in all_sources(state, raid, raid.turn)
+        if not is_used(raid.parties[raid.turn], source)
         for aids in aims(state, raid.turn)
         if not augments_itself(state, raid, source, aids)
     ]

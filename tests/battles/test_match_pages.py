@@ -134,8 +134,11 @@ def test_names_stay_text_on_the_board_and_in_the_controls(gm, organiser, rams, b
         assert "<script" not in page.text
 
 
-def test_every_position_can_be_drawn_and_every_command_has_a_control(organiser, rams, bears):
+def test_every_position_can_be_drawn_and_every_command_has_a_control_and_help(gm, organiser, rams, bears):
     match, tags = battle(organiser, rams, bears), set()
+    links = set(
+        re.findall(r'href="(/help/[\w-]+)#([\w-]+)"', gm.get(f"/clubs/{rams.club_id}/battles/new").text)
+    )
     match.side_a, match.side_b = "A", "B"
     match.names = {
         each: each for each in ("A", "B", "nobody", *(f"{team}{n}" for team in "AB" for n in range(1, 8)))
@@ -148,6 +151,7 @@ def test_every_position_can_be_drawn_and_every_command_has_a_control(organiser, 
             while offered := GAME.rules.options(state):
                 drawn = GAME.controls(Desk(GAME, match, state, Who(referee=True), 1, ""))
                 tags.update(re.findall(r'"type":"(\w+)"', html.unescape(drawn)))
+                links.update(re.findall(r'href="(/help/[\w-]+)#([\w-]+)"', drawn))
                 odd = [
                     each for each in (any_command(chance, state) for _ in range(4)) if accepted(state, each)
                 ]
@@ -160,6 +164,8 @@ def test_every_position_can_be_drawn_and_every_command_has_a_control(organiser, 
                 board = GAME.board(Scene("m", state, match.names, ("A", "B"), move.events))
                 assert all(f'id="p{each}"' in board for each in state.sheets)
     assert tags == {kind.__dataclass_fields__["type"].default for kind in get_args(Command)}
+    assert len(links) > 15
+    assert [link for link in links if f'id="{link[1]}"' not in gm.get(link[0]).text] == []
 
 
 def test_the_samples_live_matches_are_public_and_play_themselves_out(club, owner):

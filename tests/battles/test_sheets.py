@@ -165,3 +165,23 @@ def test_lists_make_the_same_queries_at_any_size(gm, api, organiser, rams, bears
     few = queries()
     TeamFactory.create_batch(5, club=rams.club)
     assert queries() == few
+
+
+def test_a_teams_sheets_go_with_it_to_a_member_and_back(gm, member, organiser, rams):
+    rams.players.filter(name="R7").update(owner=organiser)
+    for version, (owner, sheets) in enumerate(((member.id, 6), ("", 0)), 1):
+        gm.post(
+            f"/teams/{rams.id}/edit",
+            {"name": "Rams", "owner": owner, "visibility": rams.visibility, "version": version},
+        )
+        assert rams.players.filter(owner=member).count() == sheets
+    assert rams.players.get(owner=organiser).name == "R7"
+
+
+def test_a_usual_role_is_left_blank_so_that_it_follows_a_new_name(gm, rams):
+    unusual = {"name": "Strong", "rating": 9, "kind": "mundane", "role": "stamina"}
+    player = rams.roster()[0]
+    rams.players.update(abilities=[*player.abilities, unusual])
+    page = gm.get(f"/players/{player.id}/edit").text
+    assert '<option value="">Breath (usual)' in page
+    assert ('value="breath" selected' in page, 'value="stamina" selected' in page) == (False, True)

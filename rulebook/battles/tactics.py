@@ -1,0 +1,127 @@
+"""Attack now, or augment first? Values are what the raider expects to gain, before any hero point."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from rulebook.battles import commands as c
+from rulebook.battles.events import FYRD, RAIDER
+from rulebook.battles.raids import breath_resistance, holding_chance, may_attack
+from rulebook.battles.results import RESULTS
+from rulebook.battles.state import Raid, State
+from rulebook.battles.strength import Source, all_sources, is_used
+from rulebook.herowars.augments import augment_odds, best_size, expected_gain
+from rulebook.herowars.contests import PAIRS, Outcome, outcome_counts
+
+#: Each effect that an augment can have, with its chance.
+Spread = tuple[tuple[int, float], ...]
+_NO_EFFECT: Spread = ((0, 1.0),)
+
+
+class Prizes(NamedTuple):
+    """What a strike and a capture are worth, and how many can be struck at once."""
+
+    strike: int
+    capture: int
+    most: int
+
+
+class Help(NamedTuple):
+    source: Source
+    size: int
+    spread: Spread
+
+    def command(self, aids: c.Aim) -> c.Augment:
+        return c.Augment(self.source.ability, aids, self.size, self.source.by)
+
+
+def prizes_of(state: State) -> Prizes:
+    house, most = state.house, min(len(state.targets), 2)
+    return Prizes(house.strike_points, house.capture_points, most) if house.for_points else Prizes(1, 1, most)
+
+
+@lru_cache(maxsize=256)
+def worth(prizes: Prizes) -> dict[Outcome, int]:
+    """What each of his outcomes is worth to the raider."""
+    return {
+        outcome: -prizes.capture if how == "captured" else prizes.strike * min(len(struck), prizes.most)
+        for outcome, (how, struck) in RESULTS.items()
+    }
+
+
+@lru_cache(maxsize=16384)
+def _value(raider: int, fyrd: int, prizes: Prizes, fyrd_gains: Spread = _NO_EFFECT) -> float:
+    if fyrd_gains != _NO_EFFECT:
+        return sum([chance * _value(raider, fyrd + gain, prizes) for gain, chance in fyrd_gains])
+    prize = worth(prizes)
+    return sum([prize[outcome] * count for outcome, count in outcome_counts(raider, fyrd)]) / PAIRS
+
+
+def _best_help(state: State, raid: Raid, party: int) -> Help | None:
+    """Of the abilities that are meant for augmenting, the unused one that gains most."""
+    for each in _helps(all_sources(state, raid, party)):
+        if not is_used(raid.parties[party], each.source):
+            return each
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _helps(sources: tuple[Source, ...]) -> list[Help]:
+    found = [_help(each) for each in sources if each.role in ("augment", "step")]
+    return sorted(found, key=lambda each: -expected_gain(each.source.rating, each.size, each.source.penalty))
+
+
+@lru_cache(maxsize=4096)
+def _help(source: Source) -> Help:
+    size = best_size(source.rating, source.penalty) or 1
+    odds = augment_odds(source.rating, size, source.penalty)
+    return Help(source, size, tuple((effect, float(chance)) for effect, chance in odds.items()))
+
+
+def _holds(raid: Raid, later: int = 0) -> float:
+    return float(holding_chance(raid.parties[RAIDER].breath, breath_resistance(raid, later)))
+
+
+def raiders_augment(state: State, raid: Raid) -> c.Augment | None:
+    """One that beats attacking at once, after its cost in breath and the fyrd's best reply.
+
+    In the Short Game that reply is to seize him, or to brace and make him find another breath.
+    """
+    mine = _best_help(state, raid, RAIDER)
+    if mine is None:
+        return None
+    (me, fyrd), prizes, short = raid.parties, prizes_of(state), state.house.mode == "short"
+    every_action = state.house.breath == "every_action"
+    # Where an attack needs breath too, this turn's roll is the same whatever he does.
+    first, second = (1.0, _holds(raid, 1)) if every_action else (_holds(raid), 1.0)
+    brace = _best_help(state, raid, FYRD) if short else None
+    exposed = short and not state.house.cattle
+
+    def after(attack: int, defence: int) -> float:
+        replies = [
+            _value(defence, fyrd.attack, prizes) if exposed else second * _value(attack, fyrd.defence, prizes)
+        ]
+        if brace:
+            replies.append(second * _value(attack, fyrd.defence, prizes, brace.spread))
+        return min(replies)
+
+    now = _value(me.attack, fyrd.defence, prizes)
+    attacking = first * sum([chance * after(me.attack + gain, me.defence) for gain, chance in mine.spread])
+    guarding = first * sum([chance * after(me.attack, me.defence + gain) for gain, chance in mine.spread])
+    if max(attacking, guarding) <= now:
+        return None
+    return mine.command("defence" if exposed and guarding > attacking else "attack")
+
+
+def fyrds_augment(state: State, raid: Raid) -> c.Augment | None:
+    """It braces if that, and the raider's next breath, cost him more than attacking or waiting would."""
+    brace = _best_help(state, raid, FYRD)
+    if brace is None:
+        return None
+    (raider, me), prizes = raid.parties, prizes_of(state)
+    holds = _holds(raid) if state.house.breath == "every_action" else 1.0
+    if may_attack(state, raid):
+        otherwise = _value(raider.defence, me.attack, prizes)
+    else:
+        otherwise = holds * _value(raider.attack, me.defence, prizes)
+    braced = holds * _value(raider.attack, me.defence, prizes, brace.spread)
+    return brace.command("defence") if braced < otherwise else None

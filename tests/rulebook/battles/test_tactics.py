@@ -1,0 +1,47 @@
+import pytest
+
+from rulebook.battles import commands as c
+from rulebook.battles.odds import raid_odds
+from rulebook.battles.rules import RULES
+from tests.rulebook.battles.table import BREATH, MINOR, Table, sheet
+
+FYRD = ("B1", "B2", "B3", "B4")
+
+
+def ready(hero, fyrdman, **house):
+    game = Table(mode="short", sheets={"A1": hero, **dict.fromkeys(FYRD, fyrdman)}, **house)
+    return game.play(c.LineUp("B", FYRD, support=0)).play(c.LineUp("A", heroes=("A1", "A2", "A3")))
+
+
+def gain(odds):
+    return 2 * odds.get("two_struck", 0) + odds.get("one_struck", 0) - odds.get("captured", 0)
+
+
+@pytest.mark.parametrize(
+    ("hero", "aids"),
+    [
+        (sheet(Wrestling=10, Dodge=45, Movement=57), "attack"),
+        (sheet(Wrestling=17, Movement=97), "defence"),
+    ],
+)
+def test_a_raider_augments_where_the_exact_odds_say_that_it_pays(hero, aids):
+    fyrdman = sheet(Wrestling=17)
+    game = ready(hero, fyrdman)
+    plain = sheet(Wrestling=hero[0][0].rating)
+    assert gain(raid_odds(game.state, c.StepIn("A1"))) > gain(
+        raid_odds(ready(plain, fyrdman).state, c.StepIn("A1"))
+    )
+    chosen = RULES.policy(game.play(c.StepIn("A1")).state)
+    assert (chosen.ability, chosen.aids) == ("Movement", aids)
+
+
+def test_a_raider_does_not_hand_the_attack_to_a_fyrd_for_a_small_gain():
+    game = ready(sheet(Wrestling=17, Movement=25), sheet(Wrestling=17)).play(c.StepIn("A1"))
+    assert RULES.policy(game.state) == c.Attack()
+
+
+def test_a_fyrd_that_cannot_catch_a_dodger_braces_instead():
+    game = ready(sheet(Dodge=45, Movement=25), sheet(Strong=25)).play(c.StepIn("A1"))
+    assert RULES.policy(game.play(c.Augment("Movement"), BREATH, MINOR).state) == c.Augment(
+        "Strong", "defence", 2
+    )
