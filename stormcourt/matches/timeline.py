@@ -14,7 +14,8 @@ from stormcourt.matches.codec import FORMAT, ROLLS
 from stormcourt.matches.game import AnyGame, games
 from stormcourt.matches.models import LogEntry, Match
 
-CACHED_ROWS = 150_000
+#: About 150 MB when full. A match that drops out is replayed when it is next wanted.
+CACHED_ROWS = 60_000
 
 
 class Row(NamedTuple):

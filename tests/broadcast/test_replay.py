@@ -1,17 +1,17 @@
 import pytest
 
 from stormcourt.matches import board, timeline
-from stormcourt.matches.feeds import MATCH
+from stormcourt.matches.feeds import FEEDS
 from tests.broadcast.factories import KINDS, auto, comeback, get, read, start, undo
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_replay_at_any_seq_equals_the_board_that_was_live_then(client, club, kind):
     match = start(club, kind)
-    live = {1: MATCH.draw(match.id).html}
+    live = {1: FEEDS["match"].draw(match.id).html}
     for act in [*[auto] * 12, undo, undo, *[auto] * 6, undo, *[auto] * 25, undo]:
         act(match)
-        live[match.seq] = MATCH.draw(match.id).html
+        live[match.seq] = FEEDS["match"].draw(match.id).html
     assert len(set(live.values())) == match.seq > 15
 
     # As after a restart: nothing is left but the database.

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from stormcourt.matches.changes import change_match, hand_over
 from tests.browser import PHONE
 from tests.factories import PASSWORD
-from tests.matches.factories import advance, dice_match
+from tests.matches.factories import advance, court_match, dice_match, state_of
 
 pytestmark = pytest.mark.browser
 
@@ -138,3 +138,36 @@ def test_the_home_page_keeps_itself_current(visit, club):
     expect(page.get_by_text("Nothing is live")).to_be_visible()
     dice_match(club, visibility="public")
     expect(page.get_by_role("link", name=re.compile("Red Cow"))).to_be_visible()
+
+
+def test_a_second_referee_sees_the_firsts_entry_and_keeps_their_own(visit, site, club, organiser, owner):
+    match = court_match(club)
+    first, second = (visit(match.get_absolute_url(), referee, PHONE) for referee in (organiser, owner))
+    second.route("**/live/**", lambda route: route.abort())
+    second.reload()
+    touched = second.locator("[name=touched][value=B3]")
+    touched.check()
+    first.locator("[name=touched][value=B1]").check()
+    got_home(first)
+    shows(first, 4)
+    got_home(second)
+    expect(second.locator("#notice")).to_contain_text(re.compile("not entered.*Bera"))
+    expect(touched).to_be_checked()
+    first.locator("[name=touched][value=B4]").check()
+    got_home(second)
+    expect(first.locator("#controls")).to_have_attribute("data-seq", "5")
+    expect(first.locator("[name=touched][value=B4]")).to_be_checked()
+    assert state_of(match).score == (2, 0)
+
+
+def test_a_deliberate_second_empty_raid_counts(visit, site, club, organiser):
+    match = court_match(club)
+    phone = visit(match.get_absolute_url(), organiser, PHONE)
+    for seq in (4, 5):
+        got_home(phone)
+        shows(phone, seq)
+    assert state_of(match).raids_played == 2
+
+
+def got_home(page):
+    page.locator("""button[value*='"ending":"home"']""").first.click()
