@@ -40,7 +40,8 @@ def time_routes(club: Any, owner: Any, worst: int) -> None:
                     continue
                 first = (time.perf_counter() - start) * 1000
                 jobs = {"page": lambda path=address: browser.get(path), "empty": lambda: browser.get("/ping")}
-                times = medians(jobs, 7 if first < 500 else 1, warm_up=1)
+                # The dice page counts a long history a part at each visit.
+                times = medians(jobs, 7, warm_up=40 if route.endswith("/dice") else 1)
                 timings.append((times["page"], times["empty"], first, route))
             rows += sorted(timings)[-1:]
         theirs = medians({"empty": lambda: other.get("/ping")})["empty"]

@@ -9,6 +9,7 @@ import combat.league
 from stormcourt.forecasts import chores as forecast_chores
 from stormcourt.forecasts import feeds as forecast_feeds
 from stormcourt.leagues import feeds as league_feeds
+from stormcourt.leagues.transfers import look_for_due_moves
 from stormcourt.live.feed import Feed
 from stormcourt.matches import feeds as match_feeds
 from stormcourt.matches.game import AnyGame
@@ -23,5 +24,6 @@ FEEDS: dict[str, Feed] = match_feeds.FEEDS | league_feeds.FEEDS | forecast_feeds
 #: Each worker does these twice a second.
 CHORES: dict[str, Callable[[], None]] = {
     "play the matches that play themselves": play_due_moves,
+    "make the transfers that are due": look_for_due_moves,
     **forecast_chores.CHORES,
 }

@@ -43,7 +43,3 @@ async function copy(button, text) {
 
 const zone = document.querySelector("[data-own-zone] [name=time_zone]");
 if (zone) zone.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
-document.querySelectorAll(".tabs [aria-current]").forEach((tab) => {
-  tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.offsetLeft - 80;
-});

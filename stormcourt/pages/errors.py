@@ -13,9 +13,9 @@ from stormcourt.pages.jinja import render_part
 logger = logging.getLogger(__name__)
 
 
-def error_page(status: int, title: str, message: str) -> HttpResponse:
+def error_page(status: int, title: str, message: str, back: str = "/") -> HttpResponse:
     """Touches neither the session nor the database, which may be what failed."""
-    return HttpResponse(render_part("error.html", title=title, message=message), status=status)
+    return HttpResponse(render_part("error.html", title=title, message=message, back=back), status=status)
 
 
 def storage_fault(error: Exception) -> tuple[int, str]:
@@ -40,7 +40,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_page(404, "Nothing here", "Check the link. If the page is private, sign in to see it.")
+    message = "Check the link. If the page is private, sign in to see it."
+    return error_page(404, "Nothing here", message, request.path if request.method == "GET" else "/")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

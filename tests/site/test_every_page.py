@@ -5,6 +5,7 @@ import re
 import pytest
 from django.apps import apps
 from django.test import Client
+from playwright.sync_api import expect
 
 from benchmarks.addresses import addresses
 from stormcourt import folders
@@ -48,6 +49,11 @@ def test_no_page_has_a_serious_accessibility_fault_or_scrolls_sideways(visit, ap
             faults[path] = found
     assert len(paths) > 70
     assert faults == {}
+
+
+@pytest.mark.browser
+def test_the_api_reference_draws_itself_from_local_files(visit):
+    expect(visit("/api/docs").get_by_text("/api/matches/{match_id}/undo")).to_be_visible()
 
 
 def test_every_link_into_the_manual_leads_to_a_heading(api, signed_in):
