@@ -50,10 +50,13 @@ def corrector(organiser: Browser, competition: Any) -> Callable[[], object]:
     return correct
 
 
-def outdate(competition: Any) -> None:
-    """As a change made by another worker does."""
+def outdate(competition: Any, fixtures: int) -> None:
+    """As a change to this many fixtures does, when another worker makes it."""
     from django.db.models import F
 
+    competition.fixtures.filter(id__in=competition.fixtures.values("id")[:fixtures]).update(
+        version=F("version") + 1
+    )
     type(competition).objects.filter(id=competition.id).update(version=F("version") + 1)
 
 
@@ -75,7 +78,9 @@ def main() -> None:
                 steady |= {f"{size} results: {page[1:]}": partial(reader.get, path + page) for page in PAGES}
                 changing[f"{size} results: a correction through the API"] = corrector(organiser, each)
                 changing[f"{size} results: table, first view after it"] = partial(reader.get, path)
-                changing[f"{size} results: (dropping the caches)"] = partial(outdate, each)
+                changing[f"{size} results: (changing one result)"] = partial(outdate, each, 1)
+                changing[f"{size} results: table, after another worker's result"] = partial(reader.get, path)
+                changing[f"{size} results: (changing every result)"] = partial(outdate, each, size)
                 changing[f"{size} results: table, with nothing cached"] = partial(reader.get, path)
             report(medians(steady, 40), EMPTY)
             report(medians(changing, 15), EMPTY)

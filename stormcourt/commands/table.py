@@ -38,7 +38,8 @@ def table(
 ) -> None:
     """Print the league table for a file of results.
 
-    FILE is CSV or xlsx, or - for standard input. Its columns are date, home, away, home_score and away_score.
+    FILE is CSV, xlsx, xls or ods, or - for standard input.
+    Its columns are date, home, away, home_score and away_score.
     """
     from rulebook.league.results import Scoring, decides
     from rulebook.league.standings import standings
@@ -57,13 +58,29 @@ def table(
         more = len(found.problems) - 1
         raise Refused(f"{found.problems[0]}{f' ({more} more bad row(s) follow.)' if more else ''}")
     lines = [line for line in found.lines if line.stage in ("", "league")]
-    teams = sorted({name for line in lines for name in (line.home, line.away)}, key=str.casefold)
+    divisions = {name: line.division for line in lines for name in (line.home, line.away)}
+    if any(divisions[line.home] != divisions[line.away] for line in lines):
+        divisions = dict.fromkeys(divisions, "")  # They play each other, so it is one league.
     results = [line.result for line in lines if line.result and decides(line.result)]
-    rows = standings(teams, results, scoring, _adjustments(adjust, teams))
+    adjustments, teams = _adjustments(adjust, divisions), sorted(divisions, key=str.casefold)
+    tables = {
+        division: standings(
+            [team for team in teams if divisions[team] == division],
+            [each for each in results if divisions[each.home] == division],
+            scoring,
+            adjustments,
+        )
+        for division in dict.fromkeys(divisions.values())
+    }
 
     for note in found.notes[:5]:
         click.echo(note, err=True)
-    click.echo(json.dumps([_as_json(row) for row in rows]) if as_json else _for_a_person(rows))
+    if as_json:
+        click.echo(json.dumps([_as_json(row, name) for name, rows in tables.items() for row in rows]))
+    else:
+        click.echo(
+            "\n\n".join(f"{name}\n{_for_a_person(rows)}".lstrip("\n") for name, rows in tables.items())
+        )
 
 
 def _numbers(text: str, option: str, example: str) -> list[int]:
@@ -88,8 +105,8 @@ def _adjustments(given: Iterable[str], teams: Collection[str]) -> dict[str, int]
     return totals
 
 
-def _as_json(row: "Row") -> dict[str, object]:
-    fields = row._asdict() | {"why": with_names(row.why, {})}
+def _as_json(row: "Row", division: str) -> dict[str, object]:
+    fields = row._asdict() | {"why": with_names(row.why, {})} | ({"division": division} if division else {})
     return {"position": fields.pop("position"), "team": fields.pop("entrant"), **fields}
 
 

@@ -31,5 +31,6 @@ def anonymise(sport: Sport, person: Sheet) -> None:
         for text in rows.values_list(column, flat=True).distinct():
             if old.search(text):
                 most = 80 if column == "referee" else 200
-                rows.filter(**{column: text}).update(**{column: old.sub(person.name, text)[:most]})
+                newer = {"version": F("version") + 1} if model is Fixture else {}
+                rows.filter(**{column: text}).update(**{column: old.sub(person.name, text)[:most]}, **newer)
     Competition.objects.filter(club=person.club).update(version=F("version") + 1)

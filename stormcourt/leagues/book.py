@@ -16,7 +16,7 @@ from rulebook.league.standings import Ledger, Row, positions_by_round
 from rulebook.words import mention
 from stormcourt.leagues import wording
 from stormcourt.leagues.models import Adjustment, Competition, Entrant, Fixture, Stage
-from stormcourt.leagues.queries import parts_of
+from stormcourt.leagues.queries import fixtures_of, parts_of
 
 _STAGES: dict[str, int] = {Stage.LEAGUE: 0, Stage.KNOCKOUT: 1, Stage.FRIENDLY: 2}
 
@@ -30,14 +30,15 @@ def _when(fixture: Fixture) -> tuple[date, time]:
 class Book:
     """It knows entrants only by key, so that a renamed sheet leaves it true."""
 
-    def __init__(self, competition: Competition) -> None:
+    def __init__(self, competition: Competition, earlier: "Book | None" = None) -> None:
+        """It shares unchanged fixtures with an `earlier` reading, so neither may then be written to."""
         self.competition, self.version = competition, competition.version
         entrants = sorted(parts_of(competition, Entrant), key=attrgetter("number"))
         self.entrants = {each.key: each for each in entrants}
         self.adjustments = sorted(parts_of(competition, Adjustment), key=attrgetter("points", "id"))
         #: In the order of the draw.
         self.fixtures = sorted(
-            parts_of(competition, Fixture),
+            fixtures_of(competition, earlier.by_id if earlier else {}),
             key=lambda each: (_STAGES[each.stage], each.round, each.division, each.slot, each.id),
         )
         self.divisions = range(len(competition.division_names))
@@ -217,6 +218,22 @@ class Book:
             position[key] for key in top(self.tables[division], len(seeded), self.withdrawn).chosen
         ]
 
+    def resting(self, fixture: Fixture) -> list[str]:
+        """Who has no game in this fixture's round, where an odd number leaves one out."""
+        if fixture.stage != Stage.LEAGUE:
+            return []
+        busy = self._busy[fixture.division, fixture.round]
+        idle = [key for key in self.keys(fixture.division) if key not in busy]
+        return idle if len(idle) == 1 and idle[0] not in self.withdrawn else []
+
+    @cached_property
+    def _busy(self) -> dict[tuple[int, int], set[str]]:
+        found: dict[tuple[int, int], set[str]] = {}
+        for each in self.fixtures:
+            if each.stage == Stage.LEAGUE:
+                found.setdefault((each.division, each.round), set()).update((each.home, each.away))
+        return found
+
     def state(self, fixture: Fixture) -> str:
         """What is to be said of a fixture beyond its own result. Holds mentions."""
         tie = self.tie(fixture)
@@ -250,7 +267,7 @@ def book_of(competition: Competition) -> Book:
     """Shared between requests, so never changed. A write makes its own `Book`, as it may be rolled back."""
     with _LOCK:
         book = _BOOKS.get(competition.id)
-    return book if book and book.version == competition.version else share(Book(competition))
+    return book if book and book.version == competition.version else share(Book(competition, book))
 
 
 def share(book: Book) -> Book:

@@ -68,7 +68,7 @@ def attempt(
         names = names_in(competition)
         with spoken(competition):
             report = change()
-        after = Book(itself.get())
+        after = Book(itself.get(), before)
         effect = compare(before, after, names | names_in(competition))
         effect.report = report
         effect.token = hashlib.sha256(f"{request}{effect}".encode(errors="replace")).hexdigest()[:24]

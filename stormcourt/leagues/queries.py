@@ -1,5 +1,6 @@
 """The queries behind every league page, with their SQL built once."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -22,6 +23,12 @@ _WITH_CLUB = Lookup(
     )
 )
 _VERSIONS = Lookup(lambda club_id: Competition.objects.filter(club_id=club_id).values_list("id", "version"))
+_FIXTURE = Lookup(lambda key: Fixture.objects.filter(id=key).values_list(*columns(Fixture)))
+_FIXTURE_VERSIONS = Lookup(
+    lambda key: Fixture.objects.filter(competition_id=key).values_list("id", "version")
+)
+#: With more changed fixtures than this, it is quicker to read them all.
+_FEW = 20
 
 
 def competition_by_id(competition_id: str) -> Competition:
@@ -68,3 +75,13 @@ def parts_of(competition: Competition, model: type[M]) -> list[M]:
         part.__dict__ = dict(zip(names, row, strict=True), _state=state)
         found.append(part)
     return found
+
+
+def fixtures_of(competition: Competition, known: Mapping[str, Fixture]) -> list[Fixture]:
+    """Those that are known, by id, are read again only if their versions have risen."""
+    versions = _FIXTURE_VERSIONS.all(competition.id) if known else []
+    same = [known[key] for key, version in versions if key in known and known[key].version == version]
+    if not same or len(versions) - len(same) > _FEW:
+        return parts_of(competition, Fixture)
+    changed = {key for key, _ in versions} - {each.id for each in same}
+    return same + [instance(Fixture, row) for key in changed for row in _FIXTURE.all(key)]

@@ -1,5 +1,6 @@
 """A competition's life: founding, settings, closing, and the one that follows it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -103,6 +104,18 @@ def delete(competition: Competition) -> None:
             if any(each.started for each in competition.fixtures.all()):
                 raise Refused("It has results or matches, so it can be closed but not deleted.")
         competition.delete()
+
+
+def next_name(name: str) -> str:
+    """Years go up by one, as in 2026/27. With no year a closing number does; failing that it gains a 2."""
+
+    def raised(found: re.Match[str]) -> str:
+        return re.sub(r"\d+", lambda n: str(int(n[0]) + 1).zfill(len(n[0])), found[0])
+
+    for pattern in (r"\b\d{4}(?:[-–/]\d\d)?\b", r"\b\d\d[-–/]\d\d\b", r"\b\d+$"):
+        if re.search(pattern, name):
+            return re.sub(pattern, raised, name)[:80]
+    return f"{name[:78]} 2"
 
 
 def start_next(last: Competition, name: str, divisions: Mapping[str, int], by: User | None) -> Competition:

@@ -1,1 +1,1 @@
-"""Reading and writing CSV, xlsx and pasted cells. Nothing here knows of Django."""
+"""Reading workbooks, CSV and pasted cells, and writing CSV and xlsx. Nothing here knows of Django."""

@@ -9,9 +9,12 @@ from charset_normalizer import from_bytes
 
 from rulebook.words import Refused
 from stormcourt.spreadsheets.limits import MAX_BYTES, MAX_COLUMNS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
+from stormcourt.spreadsheets.workbook import sheets
 
 Grid = Iterator[list[str]]
 
+#: How a zip (xlsx, ods) and an OLE file (xls) begin.
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 #: Where a spreadsheet would see a formula: at the start of a cell, by any separator that it might assume.
 FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ ']{0,80}[=+\-@＝＋－＠])")
 _DEFUSED = re.compile(r"(?:^|(?<=[;\t\r\n]))'(?=[ ']{0,80}[=+\-@＝＋－＠])")
@@ -22,16 +25,12 @@ def grids(source: bytes | str, most_rows: int) -> Iterator[tuple[str, Grid]]:
     if len(source) > MAX_BYTES:
         raise Refused(f"The file is larger than {MAX_BYTES // 1_000_000} MB. Split it into smaller files.")
     if isinstance(source, bytes):
-        if source.startswith(b"PK\x03\x04"):
-            from stormcourt.spreadsheets.workbook import sheets
-
+        if source.startswith(_WORKBOOKS):
             yield from sheets(source)
             return
-        if source.startswith(b"\xd0\xcf\x11\xe0"):
-            raise Refused("This is an old .xls workbook, or has a password. Save it as plain .xlsx or CSV.")
-        source = str(
-            from_bytes(source, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best() or ""
-        )
+        # With a sample of one letter nothing is weighed, so the first of these that fits every byte is used.
+        readings = from_bytes(source, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=1)
+        source = str(readings.best() or "")
     if not source.strip():
         raise Refused("The file is empty, or is not text. Save it as .xlsx or CSV (UTF-8).")
     for separator in "\t,;|":

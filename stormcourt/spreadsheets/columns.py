@@ -16,6 +16,12 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"), "") | dict.fromkeys([
 _TOTALS = frozenset({"total", "totals", "sum", "grand total", "subtotal"})
 
 
+class NoHeadings(Refused):
+    def __init__(self, wanted: str) -> None:
+        self.wanted = wanted
+        super().__init__(f"No row of headings was found in the first {_HEADINGS_WITHIN} rows. {wanted}")
+
+
 class Problem(NamedTuple):
     row: int
     message: str
@@ -93,7 +99,7 @@ def read_sheet(
                 return found
             break
     if found is None:
-        raise Refused(f"No row of headings was found in the first {_HEADINGS_WITHIN} rows. {wanted}")
+        raise NoHeadings(wanted)
     return found
 
 

@@ -72,7 +72,7 @@ def read_results(source: bytes | str, order: Order | None = None, most_rows: int
         source,
         _HEADINGS,
         _enough,
-        "It needs date, home, away, home_score and away_score.",
+        "Results need date, home, away, home_score and away_score.",
         {"score": "score2"},
         most_rows,
     )

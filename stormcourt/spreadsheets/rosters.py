@@ -38,7 +38,7 @@ def read_roster(source: bytes | str, order: Order | None = None, *, teams: bool 
         source,
         _HEADINGS,
         lambda columns: "team" in columns or (not teams and ("person" in columns or "given" in columns)),
-        "It needs team and player." if teams else "It needs a column called warrior.",
+        "A roster needs team and player." if teams else "A roster needs a column called warrior.",
     )
     order = order or order_of((row, cells["joined"]) for row, cells in sheet.rows if "joined" in cells)
     names = spellings(cells["team"] for _, cells in sheet.rows if "team" in cells)

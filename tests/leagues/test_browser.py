@@ -36,7 +36,7 @@ def test_five_teams_go_from_entry_to_champion(visit, club, organiser):
     page.get_by_label("Name", exact=True).fill("Storm Season")
     page.get_by_label("New teams").fill("\n".join(TEAMS))
     page.get_by_label("Play-off places").fill("4")
-    press(page, "Create")
+    page.get_by_role("button", name="Create", exact=True).click()
     confirm(page)
     expect(page.locator(".games li")).to_have_count(10)
     assert accessibility_faults(page) == []

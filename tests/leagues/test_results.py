@@ -125,7 +125,7 @@ def test_a_live_result_reaches_the_table_and_so_does_an_undo(league, options):
 def test_starting_twice_gives_one_match_and_asks_once_about_private_sheets(league):
     season = league("ABC", **DUELS)
     path = f"{season.fixture('A', 'B').get_absolute_url()}/start"
-    assert "less visible" in text(season.client.post(path))
+    assert "even from private sheets" in text(season.client.post(path))
     assert not Match.objects.exists()
     assert season.client.post(path, {"share": "yes"}).url == season.client.post(path).url
     season.client.post(f"{season.fixture('A', 'C').get_absolute_url()}/start")

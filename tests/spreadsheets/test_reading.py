@@ -2,6 +2,7 @@ import io
 import zipfile
 from contextlib import suppress
 from datetime import date, datetime, time
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -29,6 +30,10 @@ def read(source, order=None):
     return [(line.when, line.result) for line in found.lines]
 
 
+def saved(name):
+    return (Path(__file__).parent / "files" / name).read_bytes()
+
+
 def workbook(*sheets, cells=()):
     book = openpyxl.Workbook()
     for rows in sheets:
@@ -45,6 +50,8 @@ def workbook(*sheets, cells=()):
     "source",
     [
         CLEAN.encode(),
+        saved("results.xls"),
+        saved("results.ods"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
         CLEAN.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
@@ -63,10 +70,21 @@ def workbook(*sheets, cells=()):
             ],
         ),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_files_as_people_save_them_read_alike(source):
     assert read(source) == EXPECTED
+
+
+NAMES = ["Köln", "Café Thunder", "O’Neill’s", "Ü21", "Škoda", "Müller – Söhne", "€ Club", "ÅÄÖ", "São João"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_names_are_read_letter_for_letter_however_the_text_was_saved(encoding):
+    for name in NAMES + ([] if encoding == "cp1252" else ["Łódź", "Спартак", "東京", "🔥 Dogs"]):
+        for rows in (1, 2, 5, 40):
+            source = (HEAD + f"2026-03-21,Oak,{name},19,1\r\n" * rows).encode(encoding)
+            assert {result.away for _, result in read(source)} == {name}
 
 
 def test_day_and_month_are_not_guessed():
@@ -132,8 +150,12 @@ def test_a_roster_may_name_each_team_once_and_repeat_a_name():
 
 
 def bomb():
+    """Twenty thousand cells of 30 KB each, in a small file."""
+    row = b"<row>" + b'<c t="s"><v>0</v></c>' * 100 + b"</row>"
+    source = zipfile.ZipFile(io.BytesIO(to_xlsx(Export("Big", ["x" * 30_000], []))))
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
-        packed.writestr("xl/worksheets/sheet1.xml", b" " * 26_000_000)
+        for name in source.namelist():
+            packed.writestr(name, source.read(name).replace(b"</sheetData>", row * 200 + b"</sheetData>"))
     return out.getvalue()
 
 
@@ -148,9 +170,12 @@ def bomb():
         (lambda: b"x" * 5_000_001, "5 MB"),
         (lambda: HEAD + ",A,B,1,0\n" * 20_000, "20,000 rows"),
         (lambda: b"PK\x03\x04 broken", "not a readable"),
-        (lambda: b"\xd0\xcf\x11\xe0", r"old \.xls"),
+        (lambda: b"\xd0\xcf\x11\xe0", "not a readable"),
         (bomb, "holds too much"),
-        (lambda: workbook(cells=["A1", "XFD1048576"]), "20,000 rows"),
+        (lambda: workbook(cells=["A1", "XFD1048576"]), "stray cell"),
+        (lambda: workbook(cells=["A1", "A20001"]), "20,000 rows"),
+        (lambda: saved("stray-cell.xls"), "stray cell|20,000 rows"),
+        (lambda: saved("stray-cell.ods"), "stray cell"),
         (lambda: workbook(cells=["A1", "XFD2"]), "100 columns"),
     ],
 )

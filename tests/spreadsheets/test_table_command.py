@@ -64,3 +64,14 @@ def test_the_command_loads_no_django():
         subprocess.run([sys.executable, "-c", script], input=RESULTS.encode(), capture_output=True).returncode
         == 0
     )
+
+
+def test_each_division_has_its_own_table(tmp_path):
+    (file := tmp_path / "two.csv").write_text("home,away,score,division\nA,B,1-0,Top\nC,D,0-5,Low\n")
+    rows = json.loads(CliRunner().invoke(table, [str(file), "--json"]).stdout)
+    assert [(row["division"], row["position"], row["team"]) for row in rows] == [
+        ("Top", 1, "A"),
+        ("Top", 2, "B"),
+        ("Low", 1, "D"),
+        ("Low", 2, "C"),
+    ]

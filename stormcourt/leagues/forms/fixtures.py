@@ -9,8 +9,10 @@ from django import forms
 from rulebook.league.results import MAX_SCORE, Result, leader, result
 from rulebook.league.schedule import Timetable
 from rulebook.words import Refused
+from stormcourt.clubs.models import User
 from stormcourt.leagues.forms.fields import ClockField, DayField, ListField, by_name, reason_field
 from stormcourt.leagues.models import MAX_ENTRANTS, Competition, Fixture, Stage
+from stormcourt.leagues.sport import sport_of
 from stormcourt.spreadsheets.dates import order_of, read_date
 
 
@@ -160,6 +162,31 @@ class ResultForm(forms.Form):
             )
         except Refused as refusal:
             self.add_error(None, str(refusal))
+
+
+class PlayersForm(forms.Form):
+    """A list of names for each side of a fixture that is a team with no players."""
+
+    def __init__(self, data: Any, fixture: Fixture) -> None:
+        super().__init__(data)
+        sport, sides = sport_of(fixture.competition.game), {fixture.home, fixture.away}
+        self.squads, self.teams = sport.squads, []
+        if squads := sport.squads:
+            manned = {squads.team_of(each) for each in squads.players(sides) if not each.archived}
+            self.teams = [*sport.entrants(fixture.competition.club_id).filter(id__in=sides - manned)]
+            for team in sorted(self.teams, key=lambda team: team.id != fixture.home):
+                self.fields[team.id] = ListField(
+                    "\n",
+                    label=f"Players of {team}",
+                    widget=forms.Textarea({"rows": squads.size}),
+                    help_text=f"One on each line. Leave it empty for {squads.size} players known by number.",
+                )
+
+    def sign(self, by: User) -> None:
+        for team in self.teams:
+            if self.squads:
+                numbered = [f"{team.name[:70]} {number + 1}" for number in range(self.squads.size)]
+                self.squads.sign(team, self.cleaned_data[team.id] or numbered, by)
 
 
 class RulingForm(forms.Form):

@@ -1,7 +1,7 @@
 """A competition's settings and entrants."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
@@ -10,9 +10,12 @@ from rulebook.words import Refused
 from stormcourt.clubs.models import Visibility
 from stormcourt.leagues.forms.fields import ListField, by_name, division_field, reason_field
 from stormcourt.leagues.models import MAX_DIVISIONS, MAX_ENTRANTS, MAX_LEGS, Competition, Format
-from stormcourt.leagues.seasons import SETTINGS
+from stormcourt.leagues.seasons import SETTINGS, next_name
 from stormcourt.leagues.sport import sport_of
+from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
 
+#: A club with more sheets than this enters them by name.
+MOST_TO_TICK = 400
 _BREAKS = [f"tiebreak_{number}" for number in range(1, len(TIEBREAKS) + 1)]
 
 
@@ -65,6 +68,27 @@ class SettingsForm(forms.Form):
         return {name: self.cleaned_data[name] for name in SETTINGS}
 
 
+class RulesForm(HouseForm):
+    """The game's house rules, unless one of the club's presets is chosen instead."""
+
+    def __init__(self, data: Any, competition: Competition, values: Any = None) -> None:
+        game = sport_of(competition.game).game
+        super().__init__(game, data, values)
+        self.presets = {each.id: each for each in presets_of(competition.club, game)}
+        choices = [("", "The rules set below"), *((key, each.name) for key, each in self.presets.items())]
+        self.fields["preset"] = forms.ChoiceField(label="Play under", choices=choices, required=False)
+
+    def clean(self) -> None:
+        if preset := self.presets.get(self.cleaned_data.pop("preset", "")):
+            self.house = read_house(self.game, preset.values)
+        else:
+            super().clean()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return house_values(self.game, self.house)
+
+
 class VisibilityForm(forms.Form):
     visibility = forms.ChoiceField(
         label="Who can see it", choices=Visibility.choices, initial=Visibility.UNLISTED
@@ -73,35 +97,32 @@ class VisibilityForm(forms.Form):
 
 class EntryForm(forms.Form):
     everyone = forms.BooleanField(required=False)
-    sheets = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple, required=False)
+    sheets = forms.MultipleChoiceField(required=False)
     names = ListField(
         "\n", widget=forms.Textarea({"rows": 5}), help_text="One on each line. Paste a column if you like."
     )
 
     def __init__(self, data: Any, competition: Competition) -> None:
         super().__init__(data)
-        sport = sport_of(competition.game)
+        sport, fields = sport_of(competition.game), cast(Any, self.fields)
         free = sport.entrants(competition.club_id).filter(archived=False)
         if not competition._state.adding:
             free = free.exclude(id__in=competition.entrants.values("key"))
             if competition.divisions:
-                self.fields["division"] = division_field(competition)
-        self.fields["names"].label = f"New {sport.entrant}s"
-        sheets: Any = self.fields["sheets"]
-        sheets.label, sheets.choices = (
-            f"Choose {sport.entrant}s",
-            by_name(dict(free.values_list("id", "name"))),
-        )
-        self.free = [key for key, _ in sheets.choices]
-        self.fields["everyone"].label = f"Enter all {len(self.free)} of the club's {sport.entrant}s"
-        if len(self.free) < 3:
-            del self.fields["everyone"]
-        if not self.free:
-            del self.fields["sheets"]
+                fields["division"] = division_field(competition)
+        self.free = by_name(dict(free.values_list("id", "name")[: MOST_TO_TICK + 1]))
+        fields["names"].label = f"New {sport.entrant}s"
+        if self.free[MOST_TO_TICK:]:
+            self.free, fields["names"].label = [], f"{sport.entrant.capitalize()}s, the club's own or new"
+        fields["sheets"].choices = self.free
+        fields["everyone"].label = f"Enter all {len(self.free)} of the club's {sport.entrant}s"
+        if not 3 <= len(self.free) <= MAX_ENTRANTS:
+            del fields["everyone"]
 
     @property
     def keys(self) -> list[str]:
-        return self.free if self.cleaned_data.get("everyone") else self.cleaned_data.get("sheets", [])
+        given = self.cleaned_data
+        return [key for key, _ in self.free] if given.get("everyone") else given["sheets"]
 
 
 class EntrantForm(forms.Form):
@@ -139,7 +160,7 @@ class NextForm(forms.Form):
     def __init__(
         self, data: Any, last: Competition, names: Mapping[str, str], proposed: Mapping[str, int | None]
     ) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"name": next_name(last.name)})
         self.keys = [*proposed]
         for key, division in proposed.items():
             self.fields[key] = division_field(last, label=names[key], required=False, initial=division)

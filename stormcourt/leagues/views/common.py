@@ -43,7 +43,7 @@ def change_page(
     change: Callable[[], object],
     *,
     done: str,
-    then: str | Fixture | None = None,
+    then: str | Fixture | Callable[[], str] | None = None,
     preview: bool = True,
     also: Sequence[BaseForm] = (),
     template: str = "change",
@@ -67,7 +67,7 @@ def change_page(
         else:
             if effect is None or effect.done:
                 messages.success(request, done)
-                return redirect(then or competition)
+                return redirect(then() if callable(then) else then or competition)
         competition = fetch_competition(request.user, competition.id)  # As it is after the rollback.
     status = 422 if any(each.errors for each in (form, *also)) else 200
     shown = {

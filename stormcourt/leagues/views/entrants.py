@@ -30,6 +30,7 @@ def add(request: HttpRequest, competition_id: str) -> HttpResponse:
         done="They are entered. Draw to give them their games.",
         then=url("leagues:draw", competition.id),
         preview=False,
+        template="enter",
         title=f"Add {sport_of(competition.game).entrant}s",
         verb="Add",
     )

@@ -1,10 +1,8 @@
 """Founding, setting up and closing a competition."""
 
-import re
-from typing import Any
-
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -15,41 +13,26 @@ from stormcourt.clubs.access import fetch_club, signed_in
 from stormcourt.clubs.models import Role
 from stormcourt.leagues import seasons
 from stormcourt.leagues.book import book_of
-from stormcourt.leagues.forms.settings import EntryForm, NextForm, ReasonForm, SettingsForm, VisibilityForm
+from stormcourt.leagues.forms.settings import (
+    EntryForm,
+    NextForm,
+    ReasonForm,
+    RulesForm,
+    SettingsForm,
+    VisibilityForm,
+)
 from stormcourt.leagues.models import Competition
 from stormcourt.leagues.sport import names_in, sport_of
 from stormcourt.leagues.views.common import change_page, to_organise
-from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
 from stormcourt.pages.forms import posted
 from stormcourt.pages.jinja import counted, url
-
-
-class RulesForm(HouseForm):
-    """The game's house rules, unless one of the club's presets is chosen instead."""
-
-    def __init__(self, request: HttpRequest, competition: Competition, values: Any = None) -> None:
-        game = sport_of(competition.game).game
-        super().__init__(game, posted(request), values)
-        self.presets = {each.id: each for each in presets_of(competition.club, game)}
-        choices = [("", "The rules set below"), *((key, each.name) for key, each in self.presets.items())]
-        self.fields["preset"] = forms.ChoiceField(label="Play under", choices=choices, required=False)
-
-    def clean(self) -> None:
-        if preset := self.presets.get(self.cleaned_data.pop("preset", "")):
-            self.house = read_house(self.game, preset.values)
-        else:
-            super().clean()
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return house_values(self.game, self.house)
 
 
 def new(request: HttpRequest, club_id: str, game: str) -> HttpResponse:
     club, sport = fetch_club(request.user, club_id, Role.ORGANISER), sport_of(game)
     competition = Competition(club=club, game=game, format=sport.usual_format)
     form, entry = SettingsForm(posted(request), competition), EntryForm(posted(request), competition)
-    seen, house = VisibilityForm(posted(request)), RulesForm(request, competition)
+    seen, house = VisibilityForm(posted(request)), RulesForm(posted(request), competition)
     if request.method == "POST" and not any(each.errors for each in (form, entry, seen, house)):
         competition = Competition(club=club, game=game, **form.settings, **seen.cleaned_data)
         keys, names = entry.keys, entry.cleaned_data["names"]
@@ -58,9 +41,10 @@ def new(request: HttpRequest, club_id: str, game: str) -> HttpResponse:
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
-            return redirect(
-                url("leagues:draw", competition.id) if len(keys) + len(names) > 1 else competition
+            onward = (
+                "import" if "import" in request.POST else "draw" if len(keys) + len(names) > 1 else "table"
             )
+            return redirect(url(f"leagues:{onward}", competition.id))
     context = {"club": club, "sport": sport, "form": form, "entry": entry, "seen": seen, "house": house}
     return render(request, "leagues/new.html", context, status=422 if form.is_bound else 200)
 
@@ -84,7 +68,7 @@ def manage(request: HttpRequest, competition_id: str) -> HttpResponse:
 def settings(request: HttpRequest, competition_id: str) -> HttpResponse:
     competition, by = to_organise(request, competition_id)
     form = SettingsForm(posted(request), competition)
-    house = RulesForm(request, competition, sport_of(competition.game).house_values(competition))
+    house = RulesForm(posted(request), competition, sport_of(competition.game).house_values(competition))
     return change_page(
         request,
         competition,
@@ -147,9 +131,15 @@ def following(request: HttpRequest, competition_id: str) -> HttpResponse:
         key: each.division for key, each in book.entrants.items() if key not in book.withdrawn
     }
     form = NextForm(posted(request), last, names, {**proposed, **dict.fromkeys(book.withdrawn)})
-    form.initial["name"] = re.sub(
-        r"\d+", lambda number: str(int(number[0]) + 1).zfill(len(number[0])), last.name
-    )
+    if book.finished and not last.closed:
+        form.fields["close"] = forms.BooleanField(label=f"Close {last} too", required=False, initial=True)
+
+    @transaction.atomic
+    def change() -> None:
+        seasons.start_next(last, form.cleaned_data["name"], form.divisions, by)
+        if form.cleaned_data.get("close"):
+            seasons.close(last, by)
+
     intro = ["It keeps these settings and house rules."]
     for up, down in exchanges(book.tables, last.promotion_places, book.withdrawn):
         for cut, way in ((up, "up"), (down, "down")):
@@ -162,9 +152,9 @@ def following(request: HttpRequest, competition_id: str) -> HttpResponse:
         request,
         last,
         form,
-        lambda: seasons.start_next(last, form.cleaned_data["name"], form.divisions, by),
+        change,
         done="It is ready for its draw.",
-        then=request.path,
+        then=lambda: url("leagues:draw", Competition.objects.get(previous=last).id),
         preview=False,
         title=f"Start the next {sport_of(last.game).competition}",
         intro=" ".join(intro),

@@ -1,0 +1,78 @@
+"""Reads a workbook from standard input, and prints as JSON its visible sheets or why it is refused."""
+
+import io
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from datetime import time as clock
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from rulebook.words import Refused
+from stormcourt.spreadsheets import limits
+
+
+def unpacked(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
+    book, room = CalamineWorkbook.from_filelike(io.BytesIO(data)), limits.MAX_CHARACTERS
+    for name in (each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        last_row, last_column = sheet.end or (0, 0)
+        if last_row >= limits.MAX_ROWS:
+            raise Refused(limits.TOO_MANY_ROWS.format(limits.MAX_ROWS))
+        if last_column >= limits.MAX_COLUMNS:
+            raise Refused(limits.TOO_MANY_COLUMNS)
+        rows = [[*map(_text, row)] for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+        if (room := room - sum(sum(map(len, row)) + 3 * len(row) for row in rows)) < 0:
+            raise Refused(limits.TOO_LARGE)
+        yield name, rows
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, timedelta) and timedelta() <= cell < timedelta(days=1):
+        cell = (datetime.min + cell).time()
+    if isinstance(cell, datetime | clock):
+        return cell.isoformat(timespec="minutes")
+    return str(getattr(cell, "value", cell))
+
+
+def _watch_memory() -> None:
+    """Windows needs no watch: it refuses at once to promise memory that it does not have."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    def peak() -> int:
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+    def watch(most: int) -> None:
+        while peak() < most:
+            time.sleep(0.005)
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[peak() + limits.MAX_MEMORY], daemon=True).start()
+
+
+def main() -> None:
+    _watch_memory()
+    answer: object
+    try:
+        answer = [*unpacked(sys.stdin.buffer.read())]
+    except Refused as refusal:
+        answer = str(refusal)
+    except PasswordError:
+        answer = "The workbook has a password. Save a copy without one."
+    except (CalamineError, OSError, ValueError):
+        answer = limits.UNREADABLE
+    sys.stdout.write(json.dumps(answer))
+
+
+if __name__ == "__main__":
+    main()
