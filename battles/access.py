@@ -16,6 +16,6 @@ def visible_roster(user: Visitor, team: Team) -> list[Player]:
 
 
 def may_name_team(user: Visitor, player: Player) -> bool:
-    if player.team is None:
-        return False
-    return has_role(user, player.club) or player.team.visibility in (Visibility.PUBLIC, player.visibility)
+    if has_role(user, player.club):
+        return player.team_id is not None
+    return player.team is not None and player.team.visibility in (Visibility.PUBLIC, player.visibility)

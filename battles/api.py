@@ -9,7 +9,8 @@ from django.forms import model_to_dict
 from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationInfo, model_validator
+from typing_extensions import TypedDict
 
 from battles import rosters
 from battles.access import may_name_team, visible_roster
@@ -21,7 +22,7 @@ from rulebook.battles.setup import Kind
 from rulebook.battles.setup import Role as AbilityRole
 from rulebook.battles.stored import check_text
 from rulebook.words import Refused
-from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for, organises, signed_in
+from stormcourt.clubs.access import Visitor, fetch, fetch_club, has_role, listed_for, organises, signed_in
 from stormcourt.clubs.api import Paged, Strict, refuse_errors
 from stormcourt.clubs.models import Club, Role, Visibility
 from stormcourt.clubs.sheets import GM_FIELDS, SheetForm, fetch_to_edit, save_sheet
@@ -42,7 +43,7 @@ class AbilityIn(Strict):
     role: AbilityRole | None = None
 
 
-class AbilityOut(BaseModel):
+class AbilityOut(TypedDict):
     name: str
     rating: int
     kind: Kind
@@ -92,7 +93,7 @@ class PlayerEdit(PlayerIn, BattlesEdit):
     pass
 
 
-class BattlesSheetOut(Schema):
+class BattlesSheetOut(BaseModel):
     id: str
     name: str
     clan: str
@@ -102,15 +103,22 @@ class BattlesSheetOut(Schema):
     gm_notes: str | None = Field(description="Null for all but organisers.")
     archived: bool
     version: int
-    url: str = Field(alias="get_absolute_url")
+    url: str
 
-    @staticmethod
-    def resolve_owner(sheet: Any, context: Any) -> str | None:
-        return sheet.owner_id if has_role(context["request"].user, sheet.club) else None
+    @model_validator(mode="before")
+    @classmethod
+    def _from_sheet(cls, sheet: Any, info: ValidationInfo) -> Any:
+        assert info.context
+        return vars(sheet) | cls.seen_by(info.context["request"].user, sheet)
 
-    @staticmethod
-    def resolve_gm_notes(sheet: Any, context: Any) -> str | None:
-        return sheet.gm_notes if organises(context["request"].user, sheet.club) else None
+    @classmethod
+    def seen_by(cls, user: Visitor, sheet: Any) -> dict[str, Any]:
+        """The fields that are not simply the sheet's own."""
+        return {
+            "owner": sheet.owner_id if has_role(user, sheet.club) else None,
+            "gm_notes": sheet.gm_notes if organises(user, sheet.club) else None,
+            "url": sheet.get_absolute_url(),
+        }
 
 
 class PlayerOut(BattlesSheetOut):
@@ -120,17 +128,17 @@ class PlayerOut(BattlesSheetOut):
     hero_points: int
     abilities: list[AbilityOut]
 
-    @staticmethod
-    def resolve_team(sheet: Player, context: Any) -> str | None:
-        return sheet.team_id if may_name_team(context["request"].user, sheet) else None
+    @classmethod
+    def seen_by(cls, user: Visitor, sheet: Any) -> dict[str, Any]:
+        return super().seen_by(user, sheet) | {"team": sheet.team_id if may_name_team(user, sheet) else None}
 
 
 class TeamOut(BattlesSheetOut):
     players: list[PlayerOut]
 
-    @staticmethod
-    def resolve_players(sheet: Team, context: Any) -> list[Player]:
-        return visible_roster(context["request"].user, sheet)
+    @classmethod
+    def seen_by(cls, user: Visitor, sheet: Any) -> dict[str, Any]:
+        return super().seen_by(user, sheet) | {"players": visible_roster(user, sheet)}
 
 
 class BattleIn(Strict):
@@ -167,8 +175,8 @@ def _saved(request: HttpRequest, kind: type[SheetForm], sheet: Team | Player, bo
 @router.get("/clubs/{slug:club_id}/teams", response=list[BattlesSheetOut], auth=OPTIONAL)
 @paginate(Paged)
 def list_teams(request: HttpRequest, club_id: str, archived: bool = False) -> QuerySet[Team]:
-    teams = Team.objects.filter(club=fetch_club(request.user, club_id), archived=archived)
-    return listed_for(request.user, teams).select_related("club").order_by("name", "id")
+    teams = fetch_club(request.user, club_id).teams.filter(archived=archived)
+    return listed_for(request.user, teams).order_by("name", "id")
 
 
 @router.post("/clubs/{slug:club_id}/teams", response={201: TeamOut})
@@ -201,8 +209,9 @@ def clone_team(request: HttpRequest, team_id: str) -> Any:
 @router.get("/clubs/{slug:club_id}/players", response=list[PlayerOut], auth=OPTIONAL)
 @paginate(Paged)
 def list_players(request: HttpRequest, club_id: str, archived: bool = False) -> QuerySet[Player]:
-    players = fetch_club(request.user, club_id).players.filter(archived=archived)
-    return listed_for(request.user, players).select_related("team").order_by("name", "id")
+    club = fetch_club(request.user, club_id)
+    players = listed_for(request.user, club.players.filter(archived=archived)).order_by("name", "id")
+    return players if has_role(request.user, club) else players.select_related("team")
 
 
 @router.post("/clubs/{slug:club_id}/players", response={201: PlayerOut})
@@ -221,7 +230,9 @@ def get_player(request: HttpRequest, player_id: str) -> Player:
 def edit_player(request: HttpRequest, player_id: str, body: PlayerEdit) -> Any:
     player = fetch_to_edit(request.user, Player, player_id)
     with transaction.atomic():
-        return _saved(request, PlayerForm, player, body)
+        old_team = player.team_id
+        rosters.note_transfer(_saved(request, PlayerForm, player, body), old_team, request.user)
+    return player
 
 
 @router.post("/players/{slug:player_id}/clone", response={201: PlayerOut})

@@ -1,3 +1,6 @@
+from functools import lru_cache
+from itertools import starmap
+from operator import itemgetter
 from typing import Any
 
 from django.core.validators import MaxValueValidator
@@ -11,6 +14,9 @@ from stormcourt.clubs.sheets import Sheet
 from stormcourt.pages.jinja import url
 
 ROSTER_ORDER = (models.F("number").asc(nulls_last=True), "name", "id")
+
+
+_FIELDS = itemgetter("name", "rating", "kind", "role")
 
 
 class Team(Sheet):
@@ -56,7 +62,12 @@ class Player(Sheet):
 
     @property
     def ratings(self) -> Ratings:
-        return sheet_of(self.for_match())
+        return _ratings(tuple(map(_FIELDS, self.abilities)))
+
+
+@lru_cache(maxsize=4096)
+def _ratings(abilities: tuple[Any, ...]) -> Ratings:
+    return sheet_of(setup.Player("", tuple(starmap(setup.Ability, abilities))))
 
 
 def stored(ability: setup.Ability) -> dict[str, Any]:

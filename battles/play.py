@@ -1,5 +1,6 @@
 """From sheets to a match: starting one, who holds its seats, and late arrivals."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
@@ -48,7 +49,19 @@ class Plan(NamedTuple):
 
     @property
     def names(self) -> dict[str, str]:
-        return {each.id: each.name for each in self.sheets}
+        """Namesakes are told apart: by their teams, and within a team by a number."""
+        names = {each.id: each.name for each in self.sheets}
+        rosters = [{names[each.id] for each in team.players} for team in self.setup.teams]
+        for team in self.setup.teams:
+            seen: Counter[str] = Counter()
+            for player in team.players:
+                name = names[player.id]
+                seen[name] += 1
+                if seen[name] > 1:
+                    names[player.id] += f" {seen[name]}"
+                if all(name in roster for roster in rosters):
+                    names[player.id] += f" of {names[team.id]}"
+        return names
 
 
 def draw_up(

@@ -10,8 +10,9 @@ from battles.models import Player, Team, stored
 from rulebook.battles.samples import CULTS, generate
 from rulebook.battles.stored import check_text
 from rulebook.words import Refused
-from stormcourt.clubs.access import Visitor, organises
+from stormcourt.clubs.access import Visitor, organises, signed_in
 from stormcourt.clubs.sheets import copy_of, save_sheet
+from stormcourt.leagues.transfers import register
 
 MAX_ROSTER = 40
 
@@ -69,7 +70,10 @@ def found_team(
     save_sheet(team)
     players = [Player(name=name) for name in names]
     if cult:
-        recruits = generate(cult, secrets.token_hex() if seed is None else seed)
+        taken = Player.objects.filter(club=team.club, name__in=CULTS[cult].names).values_list(
+            "name", flat=True
+        )
+        recruits = generate(cult, secrets.token_hex() if seed is None else seed, set(taken.distinct()))
         players = players or [Player(name=each.name) for each in recruits]
         for place, player in enumerate(players):
             # Only the first takes the leader's sheet.
@@ -87,6 +91,12 @@ def follow_team(team: Team, was: Team, by: Visitor) -> None:
         old, new = getattr(was, field), getattr(team, field)
         if old != new:
             players.filter(**{field: old}).update(**{field: new}, version=F("version") + 1)
+
+
+def note_transfer(player: Player, old_team: str | None, by: Visitor) -> None:
+    """A change of team on a sheet is dated, like a transfer."""
+    if player.team_id and player.team_id != old_team:
+        register(player, old_team or "", player.team_id, signed_in(by))
 
 
 @transaction.atomic

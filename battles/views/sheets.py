@@ -101,10 +101,13 @@ def edit_player(request: HttpRequest, player_id: str) -> HttpResponse:
 
 
 def _edit(request: HttpRequest, sheet: Player) -> HttpResponse:
-    new = sheet._state.adding
+    new, old_team = sheet._state.adding, sheet.team_id
     form = PlayerForm(posted(request), instance=sheet, user=request.user, auto_id=f"{sheet.id}-%s")
-    if form.commit():
-        return redirect(sheet)
+    with transaction.atomic():
+        if form.commit():
+            if not new:
+                rosters.note_transfer(sheet, old_team, request.user)
+            return redirect(sheet)
     context = {
         "club": sheet.club,
         "player": sheet,

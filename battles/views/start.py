@@ -1,9 +1,11 @@
 """Setting up a match."""
 
+from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from markupsafe import Markup
 
 from battles.match_form import MatchForm, chosen_players
 from battles.models import ROSTER_ORDER, Player, Team
@@ -13,6 +15,7 @@ from stormcourt.clubs.models import Club, Role
 from stormcourt.matches.game import games
 from stormcourt.matches.house import HouseForm, presets_of
 from stormcourt.pages.forms import posted
+from stormcourt.pages.jinja import render_part
 
 
 def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
@@ -34,9 +37,22 @@ def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
     )
     context = {"club": club, "form": form, "house": house, "presets": presets, "teams": teams}
     context["sides"] = _sides(club, teams, data or request.GET)
+    if data is None:
+        context["house_fields"] = _usual_house_fields()
+    else:
+        context["house_fields"] = _house_fields(house, unfolded=bool(house.errors) or "preset" in data)
     return render(
         request, "battles/new_match.html", context, status=422 if form.errors or house.errors else 200
     )
+
+
+def _house_fields(house: HouseForm, unfolded: bool) -> Markup:
+    return render_part("battles/house_fields.html", house=house, unfolded=unfolded)
+
+
+@cache
+def _usual_house_fields() -> Markup:
+    return _house_fields(HouseForm(games()["battles"]), unfolded=False)
 
 
 def _sides(

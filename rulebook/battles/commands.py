@@ -115,7 +115,7 @@ class BreakLine(Stored):
 
 @dataclass(frozen=True, slots=True)
 class StepOut(Stored):
-    """Someone steps or is thrown out of the court."""
+    """Someone crosses the boundary, willingly or not."""
 
     player: str
     type: Literal["step_out"] = "step_out"

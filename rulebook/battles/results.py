@@ -50,7 +50,7 @@ def exchanged(raid: Raid, stakes: Stakes, bid: int, struck: bool) -> Upshot:
     )
     points = (theirs, mine) if actor == FYRD else (mine, theirs)
     outcome = ending(points)
-    # The raider wins nothing until he has acted with Wrestling or Close Combat.
+    # A victory counts only after an exchange with Wrestling or Close Combat.
     return Upshot(outcome if struck or outcome not in VICTORIES else None, points)
 
 

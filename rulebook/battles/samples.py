@@ -1,6 +1,7 @@
 """Generated teams: for a GM in a hurry, the sample club and simulations."""
 
 import random
+from collections.abc import Collection
 from typing import NamedTuple
 
 from rulebook.battles.house import MODES, House, Mode, Variant
@@ -76,11 +77,15 @@ CULTS = {
 SIMULATED_VARIANTS = ("standard", "points", "retaliation", "two-rounds", "cattle-raids")
 
 
-def generate(cult: str, seed: int | str, size: int = TEAM_SIZE) -> list[Recruit]:
-    """The same seed gives the same players. The first leads, with every ability and a hero point."""
+def generate(cult: str, seed: int | str, taken: Collection[str] = ()) -> list[Recruit]:
+    """The same seed gives the same players. The first leads, with every ability and a hero point.
+
+    Names that are `taken` are avoided while there are enough others.
+    """
     kind, chance = CULTS[cult], random.Random(f"{cult}/{seed}")
+    free = [name for name in kind.names if name not in taken]
     recruits = []
-    for place, name in enumerate(chance.sample(kind.names, size)):
+    for place, name in enumerate(chance.sample(free if len(free) >= TEAM_SIZE else kind.names, TEAM_SIZE)):
         known = kind.core | {
             each: mid for each, mid in kind.extra.items() if not place or chance.random() < 0.5
         }

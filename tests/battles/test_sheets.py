@@ -4,7 +4,8 @@ from django.test.utils import CaptureQueriesContext
 
 from battles.models import Player, Team
 from battles.rosters import read_names
-from tests.battles.factories import PlayerFactory, TeamFactory, abilities
+from stormcourt.leagues.transfers import registrations
+from tests.battles.factories import PlayerFactory, TeamFactory, abilities, battle
 
 
 def sheet_form(player, rows, **more):
@@ -185,3 +186,27 @@ def test_a_usual_role_is_left_blank_so_that_it_follows_a_new_name(gm, rams):
     page = gm.get(f"/players/{player.id}/edit").text
     assert '<option value="">Breath (usual)' in page
     assert ('value="breath" selected' in page, 'value="stamina" selected' in page) == (False, True)
+
+
+def test_generated_teams_avoid_the_names_that_the_club_has(gm, club):
+    for _ in range(4):
+        gm.post(f"/clubs/{club.id}/teams/new", {"cult": "vogarthi", "visibility": "private"})
+    assert len({each.name for each in club.players.all()}) == 28
+
+
+def test_namesakes_are_told_apart_in_a_match(organiser, rams, bears):
+    rams.club.players.filter(name__in=["R1", "B1"]).update(name="Ann")
+    rams.players.filter(name__in=["R2", "R3"]).update(name="Bo")
+    names = set(battle(organiser, rams, bears).names.values())
+    assert {"Ann of Rams", "Ann of Bears", "Bo", "Bo 2", "R4"} <= names
+
+
+def test_a_change_of_team_on_a_sheet_is_dated(gm, api, organiser, rams, bears):
+    player = rams.roster()[0]
+    sheet = {"name": "R1", "hero_points": 0, "visibility": "private"}
+    for version in (1, 2):
+        gm.post(f"/players/{player.id}/edit", {**sheet, "team": bears.id, "version": version})
+    api(organiser).patch(
+        f"/api/players/{player.id}", {"team": rams.id, "version": 3}, content_type="application/json"
+    )
+    assert [each.team for each in registrations(player.id)] == [rams.id, bears.id, rams.id]
