@@ -72,6 +72,7 @@ def draw_board(scene: Scene[Fight]) -> Markup:
         awaited=awaited_words(fight),
         ribbon=() if fight.end else list(islice(_coming(fight), RIBBON)),
         turn=fight.turn,
+        trial=fight.setup.trial,
         rolls=[(fight.fighters[it.fighter].side, faces_of(it), *_caption(it)) for it in rolls[-3:]],
         forces=() if len(fight.fighters) == 2 else zip(standing, mustered, strengths(fight), strict=True),
         sides=scene.sides,
@@ -105,7 +106,7 @@ def _coming(fight: Fight) -> Iterator[Fighter]:
 def _caption(roll: e.Struck | e.Checked) -> tuple[str, list[str]]:
     """Whose dice these are. The scoreboard's headline says what came of them."""
     if isinstance(roll, e.Checked):
-        return f"{tag(roll.fighter)} {CHECKS[roll.check][0]}", working_of(roll.sides)
+        return f"{tag(roll.fighter)} rolls {CHECKS[roll.check][0]}", working_of(roll.sides)
     return f"{tag(roll.fighter)} against {tag(roll.steed or roll.target)}", working_of(
         roll.sides, roll.increases
     )
@@ -123,8 +124,10 @@ def _card(
 ) -> str:
     sheet = fighter.sheet
     chips = [*_conditions(fighter, wounded, hemmed_in)] if fighter.status == "fighting" else [fighter.status]
+    if fighter.status == "falling" and not fighter.place.sky:
+        chips = ["fallen"]
     if melee and fighter.foes:
-        chips.append(f"v {tag(fighter.foes[0])}" + f" +{len(fighter.foes) - 1}" * (len(fighter.foes) > 1))
+        chips.append(f"fighting {_some(fighter.foes)}")
     return str(
         render_part(
             "combat/card.html",
@@ -140,6 +143,10 @@ def _card(
     )
 
 
+def _some(ids: tuple[str, ...]) -> str:
+    return "".join(map(tag, ids[:1])) + f" +{len(ids) - 1}" * (len(ids) > 1)
+
+
 def _conditions(fighter: Fighter, wounded: bool, hemmed_in: bool) -> Iterator[str]:
     chase, temper = fighter.chase, fighter.mount and fighter.mount.temper
     conditions = {
@@ -151,7 +158,7 @@ def _conditions(fighter: Fighter, wounded: bool, hemmed_in: bool) -> Iterator[st
         "in ambush": fighter.ambush,
         "watchful": fighter.watchful,
         f"surprise: {counted(fighter.surprise, 'round')}": fighter.surprise,
-        "above": fighter.above and fighter.flying and fighter.on_war_tarn,
+        f"above {_some(fighter.above)}": fighter.above and fighter.flying and fighter.on_war_tarn,
         "spear set": fighter.spear_set,
         "unhorsed": fighter.unhorsed,
         "surrounded": hemmed_in,

@@ -57,7 +57,7 @@ class Choice(NamedTuple):
     label: str
     topic: str
     #: The dice and the reason for each extra side; then the odds; then any warning.
-    notes: list[str]
+    notes: tuple[str, ...]
     sensible: bool = False
 
 
@@ -79,7 +79,7 @@ def choice_of(fight: Fight, command: c.Command, sensible: c.Command | None) -> C
         notes.append("The roll comes next turn, and only with consent")
     elif isinstance(command, c.Attack) and (left := fight.fighters[command.fighter].supply(command.weapon)):
         notes[0] += f" · {left} left"
-    return Choice(command, *_label(fight, command), list(filter(None, notes)), command == sensible)
+    return Choice(command, *_label(fight, command), tuple(filter(None, notes)), command == sensible)
 
 
 def _notes(roll: Prospect) -> list[str]:

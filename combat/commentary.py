@@ -175,10 +175,18 @@ def _line(event: e.Event, before: Fight, after: Fight) -> Line | None:
             return of(id, f"{_IDLE[idle]}.", "minor") if idle else None
         case e.TurnBegan() | e.Engaged() | e.Disengaged():
             return None
+        case e.RoundBegan(1) if after.setup.trial:
+            applicant, tarn = after.fighters
+            return of(applicant, f"stands before {mention(tarn)}, hoping to be accepted as its rider.")
+        case e.RoundBegan(1):
+            return Line("The fight begins.")
         case e.RoundBegan(number):
             return Line(f"Round {number}.", tone="minor")
         case e.Checked(id, _, sides):
-            return Line(f"{_deed(event)}.", f"2d{sides}", faces_of(event), side=after.fighters[id].side)
+            tone = "big" if event == after.approach and not event.passed else ""
+            return Line(f"{_deed(event)}.", f"2d{sides}", faces_of(event), tone, after.fighters[id].side)
+        case e.Asked("fate", _, tarn) if tarn:
+            return of(tarn, "was savage, for both dice failed. The GM decides whether it was fatal.")
         case e.StatusChanged(id, "fighting") if before.fighters[id].status not in IN_THE_FIGHT:
             return of(id, "is back in the fight.")
         case e.StatusChanged(id, status) if status in _STATUSES:

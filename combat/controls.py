@@ -1,6 +1,7 @@
 """One person's controls: which choices they have, and which of those are shown at once."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -13,7 +14,7 @@ from rulebook.gorean import commands as c
 from rulebook.gorean.policy import policy
 from rulebook.gorean.state import MISSILES, Fight, Fighter
 from rulebook.words import mention
-from stormcourt.matches.game import Desk
+from stormcourt.matches.game import Desk, games
 from stormcourt.pages.jinja import render_part
 
 #: Shown at once. Other manoeuvres are folded away unless there is nobody to attack.
@@ -41,9 +42,11 @@ class Aimed(NamedTuple):
 
 def draw_controls(desk: Desk[Fight]) -> Markup:
     fight, sensible = desk.state, policy(desk.state)
+    asides = _choices(desk, options.interjections(fight), None)
     context: dict[str, object] = {
         "awaited": awaited_words(fight),
-        "asides": _choices(desk, options.interjections(fight), None),
+        "asides": [it for it in asides if not isinstance(it.command, c.AcceptDeath)],
+        "deaths": [it for it in asides if isinstance(it.command, c.AcceptDeath)],
         "question": None,
         "turn": None,
     }
@@ -60,6 +63,7 @@ def draw_controls(desk: Desk[Fight]) -> Markup:
         fight=fight,
         to_next_player=desk.who.referee and players and awaited and not awaited.sheet.player,
         mention=mention,
+        buttons=_buttons,
         choose=_target_options,
         everyone=_everyone,
         **context,
@@ -117,6 +121,17 @@ def _sorted_out(choices: list[Choice]) -> Aimed:
 
 def _choices(desk: Desk[Fight], commands: Iterable[c.Command], sensible: c.Command | None) -> list[Choice]:
     return [choice_of(desk.state, command, sensible) for command in commands if desk.may(command)]
+
+
+def _buttons(choices: list[Choice]) -> Markup:
+    return Markup("".join(map(_button, choices)))
+
+
+@lru_cache(maxsize=8192)
+def _button(choice: Choice) -> str:
+    """The same choices come round again and again."""
+    value = games()["combat"].codec.command.dump_json(choice.command).decode()
+    return str(render_part("combat/choice.html", choice=choice, value=value))
 
 
 def _target_options(targets: list[Fighter]) -> Markup:

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from combat.fights import Exposed, Plan, draw_up
-from combat.forms import LongSelect
+from combat.forms import sheet_field
 from combat.models import BY_NAME, Warrior
 from combat.roster import Roster
 from combat.scenes import scenes_of
@@ -95,8 +95,7 @@ class TrialForm(StartForm):
             data, warrior.club, position_of(last.match).setup.house if last and last.match else None
         )
         tarns = warrior.club.steeds.filter(kind="war_tarn", rider=None, archived=False, dead=False)
-        field = self.fields["tarn"] = forms.ModelChoiceField(tarns, required=False)
-        field.widget = LongSelect(
-            choices=[*tarns.order_by(*BY_NAME).values_list("id", "name"), ("", "A new wild tarn")]
+        self.fields["tarn"] = sheet_field(tarns, "A new wild tarn")
+        self.initial["tarn"] = (
+            last.tarn_id if last else tarns.order_by(*BY_NAME).values_list("id", flat=True).first()
         )
-        self.initial["tarn"] = last and last.tarn_id

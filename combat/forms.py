@@ -1,12 +1,13 @@
 """Forms for sheets and the table of castes."""
 
 from collections.abc import Mapping
+from html import escape
 from typing import Any
 
 from django import forms
+from django.db.models import Q, QuerySet
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from markupsafe import escape
 
 from combat.castes import MOST_CASTES, castes_of
 from combat.models import BY_NAME, STEED_KINDS, TRAININGS, WEAPONS, Steed, Warrior
@@ -18,17 +19,22 @@ from stormcourt.clubs.sheets import SheetForm
 _SHARED = ["hit_points", "damage", "dead", "owner", "visibility", "notes", "gm_notes"]
 
 
-class LongSelect(forms.Select):
-    """Django draws each option from a template, which is too slow for a whole club's sheets. Keys are ids."""
+class SheetSelect(forms.Widget):
+    """Django draws each option from a template, which is too slow for a whole club's sheets."""
+
+    def __init__(self, sheets: QuerySet[Any], none: str) -> None:
+        super().__init__()
+        self.sheets, self.none = sheets, none
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = "".join(
-            [
-                f'<option value="{key}"{" selected" * (key == value)}>{escape(label)}'
-                for key, label in self.choices
-            ]
-        )
-        return format_html('<select name="{}" id="{}">{}</select>', name, attrs["id"], SafeString(options))
+        rows = self.sheets.order_by(*BY_NAME).values_list("id", "name")
+        options = [f'<option value="{id}"{" selected" * (id == value)}>{escape(label)}' for id, label in rows]
+        html = '<select name="{}" id="{}"><option value="">{}{}</select>'
+        return format_html(html, name, attrs["id"], self.none, SafeString("".join(options)))
+
+
+def sheet_field(sheets: QuerySet[Any], none: str) -> forms.Field:
+    return forms.ModelChoiceField(sheets, required=False, widget=SheetSelect(sheets, none))
 
 
 class WarriorForm(SheetForm):
@@ -71,13 +77,9 @@ class SteedForm(SheetForm):
 
     def __init__(self, data: Any, *, instance: Steed, user: Visitor) -> None:
         super().__init__(data, instance=instance, user=user)
-        riders = instance.club.warriors.filter(archived=False)
-        if not organises(user, instance.club):
-            riders = riders.filter(owner_id=user.pk)
-        riders |= instance.club.warriors.filter(id=instance.rider_id or "")
-        field = self.fields["rider"] = forms.ModelChoiceField(riders, required=False)
-        field.widget = LongSelect(
-            choices=[("", "Nobody"), *riders.order_by(*BY_NAME).values_list("id", "name")]
+        free = Q(archived=False) if organises(user, instance.club) else Q(archived=False, owner_id=user.pk)
+        self.fields["rider"] = sheet_field(
+            instance.club.warriors.filter(free | Q(id=instance.rider_id or "")), "Nobody"
         )
 
 

@@ -52,8 +52,6 @@ def on_result(match: Match) -> None:
 
 def rematch(match: Match, setup: Setup) -> Setup:
     """The same numbers, but whoever has a player now has one in the rematch."""
-    if setup.trial:
-        raise Refused("A second attempt at the trial starts from the warrior's sheet.")
     played = set(
         match.club.warriors.filter(id__in=match.names).exclude(owner=None).values_list("id", flat=True)
     )
@@ -78,5 +76,6 @@ GAME: Game[Setup, Fight, Command, Event] = Game(
     help_page="gorean-rules",
     prepare=prepare,
     on_result=on_result,
+    may_rematch=lambda setup: not setup.trial,
     rematch=rematch,
 )

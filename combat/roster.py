@@ -33,7 +33,8 @@ class Row(NamedTuple):
     unit: Unit
     home_stone: str
     about: str
-    steeds: list[tuple[str, str]]
+    #: The id, name and kind of each.
+    steeds: list[tuple[str, str, str]]
 
 
 class Roster:
@@ -66,6 +67,8 @@ class Roster:
     @cached_property
     def _chosen(self) -> dict[Unit, list[str]]:
         """Each chosen row with its members, in the order of their numbers."""
+        if not self.keys:
+            return {}
         picked = self.fit.filter(id__in=self.keys).order_by(*BY_NAME)
         heads = list(picked.values_list("id", "name", "squad", "owner_id"))
         squads: dict[str, list[str]] = {squad: [] for _, _, squad, owner in heads if squad and not owner}
@@ -112,10 +115,10 @@ class Roster:
             id: [home, *(TRAININGS[it] for it in trained), owner and f"played by {owner}"]
             for id, home, trained, owner in facts
         }
-        steeds: dict[str | None, list[tuple[str, str]]] = {key: [] for key in keys}
+        steeds: dict[str | None, list[tuple[str, str, str]]] = {key: [] for key in keys}
         stable = Steed.objects.filter(rider__in=keys, archived=False, dead=False).order_by("name")
         for rider, id, name, kind in stable.values_list("rider_id", "id", "name", "kind"):
-            steeds[rider].append((id, name))
+            steeds[rider].append((id, name, kind))
             about[str(rider)].append(kinds[kind])
         return [
             Row(it, homes[it.key], " · ".join(filter(None, about[it.key])), steeds[it.key]) for it in units

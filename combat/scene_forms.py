@@ -75,7 +75,6 @@ class SceneForm(forms.Form):
 
 
 def _place_fields(key: str, names: dict[str, str]) -> dict[str, forms.Field]:
-    boxes: dict[str, Any] = {"required": False, "widget": forms.CheckboxSelectMultiple}
     others = {other: name for other, name in names.items() if other != key}
     return {
         "name": forms.CharField(label="Name", max_length=60, required=False),
@@ -85,6 +84,6 @@ def _place_fields(key: str, names: dict[str, str]) -> dict[str, forms.Field]:
         "feet": forms.IntegerField(
             label="Feet, if it is sky", min_value=0, max_value=MOST_FEET, required=False
         ),
-        "flags": forms.MultipleChoiceField(label="It has", choices=FLAGS, **boxes),
-        "reach": forms.MultipleChoiceField(label="Within a sword's reach of", choices=others, **boxes),
+        "flags": forms.MultipleChoiceField(label="It has", choices=FLAGS, required=False),
+        "reach": forms.MultipleChoiceField(label="Within a sword's reach of", choices=others, required=False),
     }

@@ -9,6 +9,7 @@ def _sheet_pages(kind: Kind) -> list[URLPattern]:
     return [
         path(f"clubs/<slug:club_id>/{noun}s", sheets.list_sheets, given, f"{noun}s"),
         path(f"clubs/<slug:club_id>/{noun}s/new", sheets.new_sheet, given, f"new-{noun}"),
+        path(f"clubs/<slug:club_id>/{noun}s/heal", sheets.heal_sheets, given, f"heal-{noun}s"),
         path(f"{noun}s/<slug:sheet_id>", sheets.show_sheet, given, noun),
         path(f"{noun}s/<slug:sheet_id>/edit", sheets.edit_sheet, given, f"edit-{noun}"),
         path(f"{noun}s/<slug:sheet_id>/change", sheets.change_sheet, given, f"change-{noun}"),

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db import transaction
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import urlencode
@@ -43,6 +44,20 @@ def list_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
     page = page_of(request, sheets.select_related("rider") if kind is STEEDS else sheets)
     context = {"club": club, "kind": kind, "page": page, "words": words, "archived": archived}
     return render(request, "combat/sheets.html", {**context, **_HELPERS, "castes": castes_of(club)})
+
+
+@require_POST
+def heal_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+    club, words = fetch_club(request.user, club_id, Role.ORGANISER), request.POST.get("q", "")
+    wounded = search(kind, club, request.user, words).filter(damage__gt=0, dead=False)
+    messages.success(
+        request, f"Healed {counted(wounded.update(damage=0, version=F('version') + 1), kind.noun)}."
+    )
+    return _to_list(kind, club.id, words)
+
+
+def _to_list(kind: Kind, club_id: str, words: str) -> HttpResponse:
+    return redirect(f"{url(f'combat:{kind.noun}s', club_id)}?{urlencode({'q': words})}")
 
 
 def new_sheet(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
@@ -156,4 +171,4 @@ def _raised(request: HttpRequest, pattern: Warrior, steeds: list[Steed], form: S
     messages.success(request, f"{name} has {counted(len(squad), 'new warrior')}.")
     if "fight" in request.GET:
         return redirect("combat:new-fight", pattern.club_id)
-    return redirect(f"{url('combat:warriors', pattern.club_id)}?{urlencode({'q': name})}")
+    return _to_list(WARRIORS, pattern.club_id, name)

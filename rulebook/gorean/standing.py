@@ -34,7 +34,7 @@ def _staying_power(fighter: Fighter) -> float:
     """His hit points, less what his steed's wounds cost him. Every point on either counts for something."""
     mount, whole = fighter.mount, fighter.sheet.hit_points
     if mount is None:
-        return fighter.left * (1 - _STEED_WORTH if fighter.sheet.steed else 1)
+        return fighter.left * (1 - _STEED_WORTH if fighter.unhorsed else 1)
     if not fighter.place.sky:
         return fighter.left * (1 - _STEED_WORTH * mount.damage / mount.sheet.hit_points)
     # A flier is beaten when either he or his tarn gives out, so the weaker of the two counts most.

@@ -72,6 +72,7 @@ def test_acceptance_gives_the_training_and_the_bird_and_undo_takes_them_back(gm,
     match = trial(gm, marn)
     press(gm, match, "Approach the tarn 2d20 succeeds 9.0%", 15, 15)
     assert (Warrior.objects.get().trainings, Steed.objects.get().rider) == (["infantry", "tarnsman"], marn)
+    assert "Rematch" not in text_of(gm.get(match.get_absolute_url()))
     send(gm, match, undo="")
     assert (Warrior.objects.get().trainings, Steed.objects.get().rider) == (["infantry"], None)
 

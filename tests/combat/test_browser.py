@@ -56,10 +56,21 @@ def test_a_gm_edits_a_sheet_in_place_and_sets_up_an_assault_on_a_phone(
 
     page.goto(f"/clubs/{club.id}/fights/new")
     page.get_by_label("City wall").check()
-    page.get_by_role("radiogroup", name="Marn").get_by_label("1st").check()
-    page.get_by_role("radiogroup", name="Eron").get_by_label("2nd").check()
+    page.get_by_role("button", name="Ar against Cos").click()
     page.get_by_label("Show these fighters").check()
     assert accessibility_faults(page) == []
     page.get_by_role("button", name="Start the fight").click()
     expect(page.locator(".ground.wall")).to_contain_text("Marn")
     assert state_of(Match.objects.get()).setup.host_city == "Ar"
+
+
+def test_a_trial_is_run_by_keyboard_without_javascript(site, visit, organiser, marn):
+    page = visit(f"/warriors/{marn.id}/trial", organiser, java_script_enabled=False)
+    for box in ("Allow typed faces", "Show these fighters"):
+        page.get_by_label(box).press("Space")
+    page.get_by_role("button", name="Begin the trial").press("Enter")
+    page.get_by_role("button", name="Approach the tarn").press("Enter")
+    page.locator("#roll").fill("**Result**: 2d20 (17, **20**)")
+    page.locator("#roll").press("Enter")
+    page.get_by_role("link", name="Marn’s sheet").press("Enter")
+    expect(page.get_by_text("Infantry, Tarnsman")).to_be_visible()

@@ -138,3 +138,13 @@ def test_a_new_tarnsman_comes_with_a_tarn_and_goes_back_to_the_set_up(club, gm, 
     assert gm.post(path, {**sheet, "visibility": "private", "steed": "war_tarn"}).url.endswith("/fights/new")
     tarn = club.steeds.get()
     assert (tarn.name, tarn.rider.name, tarn.owner) == ("War tarn of Hask", "Hask", member)
+
+
+def test_the_gm_heals_all_the_living_whom_a_search_finds(club, gm, member, signed_in):
+    for name, dead in (("Guard 1", False), ("Guard 2", True), ("Marn", False)):
+        WarriorFactory(club=club, name=name, damage=20, dead=dead)
+    path = f"/clubs/{club.id}/warriors"
+    assert "Heal every warrior that this search finds" in text_of(gm.get(path, {"q": "guard"}))
+    assert signed_in(member).post(f"{path}/heal").status_code == 403
+    gm.post(f"{path}/heal", {"q": "guard"})
+    assert list(club.warriors.order_by("name").values_list("damage", flat=True)) == [0, 20, 20]
