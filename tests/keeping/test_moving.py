@@ -70,13 +70,18 @@ def everything():
     return {model: model._base_manager.count() for model in (User, *club_tables(apps))}
 
 
+def masked(row):
+    """Without ids, which a copy changes, and without the order of JSON keys, which PostgreSQL changes."""
+    text = ID.sub("ID", json.dumps(row, default=str))
+    return json.loads(text, object_pairs_hook=lambda pairs: sorted(map(str, pairs)))
+
+
 def rows_of(club):
-    """Without ids, which a copy changes."""
     tables = {}
     for model, path in club_tables(apps).items():
         names = [column.name for column in columns_of(model) if not column.is_relation]
         rows = model._base_manager.filter(**{path: club.id}).values(*names)
-        tables[model] = sorted(ID.sub("ID", json.dumps(row, default=str)) for row in rows)
+        tables[model] = sorted(map(masked, rows))
     return tables
 
 
