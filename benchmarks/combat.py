@@ -18,8 +18,9 @@ KITS = ("infantry",) * 5 + ("archer", "crossbowman", "spearman", "cavalry", "tar
 
 def battle(club: Any, gm: Any, scene: str, strong: int) -> Any:
     """Mixed arms, with hit points enough to keep everyone on the board throughout."""
-    from combat.fights import Entry, draw_up, start_fight
+    from combat.fights import draw_up, start_fight
     from combat.models import Warrior
+    from combat.muster import Entry
     from combat.squads import in_kit, raise_squad
     from rulebook.gorean.house import FightRules
     from rulebook.gorean.scenes import SCENES

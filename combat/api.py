@@ -10,8 +10,9 @@ from pydantic import BaseModel, Field, create_model
 
 from combat import aftermath, exchange, fights
 from combat.castes import castes_of
-from combat.fights import Entry, fetch_fight
+from combat.fights import fetch_fight
 from combat.models import Body, Warrior
+from combat.muster import Entry
 from combat.scenes import scene_named, scenes_of
 from combat.schemas import BodyData, Data, Text, data_of
 from combat.sheets import STEEDS, WARRIORS, Kind, search

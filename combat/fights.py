@@ -1,21 +1,18 @@
-"""Brings sheets into a fight. What the rules use is copied, so that later edits change nothing."""
+"""Starts a fight from the club's sheets, and brings in latecomers and new players."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from combat.castes import castes_of, dice_of
-from combat.models import Body, Steed, Warrior
+from combat.models import Body, Warrior
+from combat.muster import Entry, muster
 from rulebook.gorean.commands import Arrive, HandOver
 from rulebook.gorean.house import FightRules
-from rulebook.gorean.muster import MOST_FIGHTERS
 from rulebook.gorean.scenes import SCENES, Scene
-from rulebook.gorean.setup import Beast, Combatant, FightSetup, SteedKind, Terms
+from rulebook.gorean.setup import FightSetup, Terms
 from rulebook.gorean.state import Fight
 from rulebook.words import Refused, listed
 from stormcourt.clubs.access import Visitor, fetch, require
-from stormcourt.clubs.keys import digest, new_id
+from stormcourt.clubs.keys import new_id
 from stormcourt.clubs.models import Club, Role
 from stormcourt.clubs.sheets import exposed_sheets
 from stormcourt.matches import play
@@ -23,30 +20,6 @@ from stormcourt.matches.actors import actor_in
 from stormcourt.matches.game import games
 from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import Position, position_of
-
-
-@dataclass(frozen=True)
-class Entry:
-    """One warrior's part. With no `place` or `steed` the scene decides; an empty `steed` is on foot."""
-
-    __pydantic_config__ = {"extra": "forbid"}
-
-    warrior: str
-    side: Literal[0, 1]
-    place: str = ""
-    steed: str | None = None
-    ambush: bool = False
-    surprise: bool = False
-    watchful: bool = False
-
-
-class Muster(NamedTuple):
-    fighters: tuple[Combatant, ...]
-    sheets: list[Body]
-
-    @property
-    def names(self) -> dict[str, str]:
-        return {sheet.id: sheet.name for sheet in self.sheets}
 
 
 class Plan(NamedTuple):
@@ -57,72 +30,6 @@ class Plan(NamedTuple):
 
 class Newcomers(dict[str, str]):
     """Names that come from the club's sheets, which no request can forge."""
-
-
-def beast(steed: Steed) -> Beast:
-    return Beast(steed.id, cast(SteedKind, steed.kind), steed.hit_points, steed.damage, steed.rope)
-
-
-def muster(club: Club, scene: Scene, entries: Sequence[Entry]) -> Muster:
-    if len(entries) > MOST_FIGHTERS:
-        raise Refused(f"A fight holds at most {MOST_FIGHTERS} fighters.")
-    ids = [each for entry in entries for each in (entry.warrior, entry.steed) if each]
-    if not all(each.isascii() and each.isalpha() for each in ids):
-        raise Refused("A warrior or steed is named by the id of its sheet.")
-    warriors, steeds, castes = club.warriors.in_bulk(ids), club.steeds.in_bulk(ids), castes_of(club)
-    stables = defaultdict(list)
-    for own in club.steeds.filter(rider__in=warriors).order_by("name"):
-        if not own.unfit and own.id not in steeds:
-            stables[own.rider_id].append(own)
-    fighters, sheets = [], []
-    for entry in entries:
-        warrior = warriors.get(entry.warrior)
-        if warrior is None or (entry.steed and entry.steed not in steeds):
-            raise Refused("The club has no such warrior or steed.")
-        chosen = entry.steed is not None
-        steed = steeds.get(entry.steed) if chosen else _usual_steed(stables[warrior.id], scene, entry.place)
-        for sheet in filter(None, (warrior, steed)):
-            if sheet.unfit:
-                raise Refused(f"{sheet} is {sheet.unfit}, and cannot fight until the sheet says otherwise.")
-            sheets.append(sheet)
-        fighters.append(_combatant(warrior, dice_of(warrior, castes), steed, entry, scene))
-    return Muster(tuple(fighters), sheets)
-
-
-def _usual_steed(stable: list[Steed], scene: Scene, place: str) -> Steed | None:
-    """A tarn where there is sky, or else whatever can be ridden there."""
-    places = [each for each in scene.places if place in ("", each.id) and not each.on_foot_only]
-    tarns = [
-        steed for steed in stable if steed.breed.flies and any(each.sky for each in scene.places) and places
-    ]
-    beasts = [steed for steed in stable if not steed.breed.flies and not all(each.sky for each in places)]
-    return next(iter(tarns + beasts), None)
-
-
-def _combatant(warrior: Warrior, dice: int, steed: Steed | None, entry: Entry, scene: Scene) -> Combatant:
-    mount = beast(steed) if steed else None
-    return Combatant(
-        warrior.id,
-        entry.side,
-        entry.place or scene.start_of(entry.side, mount).id,
-        dice,
-        warrior.hit_points,
-        warrior.damage,
-        warrior.home_stone,
-        tuple(warrior.trainings),
-        tuple(warrior.weapons),
-        warrior.arrows,
-        warrior.bolts,
-        warrior.spears,
-        warrior.bolas,
-        mount,
-        player=warrior.owner_id is not None,
-        # A squad may be named after someone, and the log holds no names.
-        squad=warrior.squad and digest(warrior.squad)[:12],
-        ambush=entry.ambush,
-        surprise=entry.surprise,
-        watchful=entry.watchful,
-    )
 
 
 class Exposed(Refused):

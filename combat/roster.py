@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, F, Min, Q
 
-from combat.fights import Entry
 from combat.models import BY_NAME, STEED_KINDS, TRAININGS, Steed, Warrior
+from combat.muster import Entry
 from rulebook.gorean.muster import MOST_FIGHTERS
 from rulebook.gorean.scenes import Scene
 from rulebook.words import Refused

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from combat.fights import Entry, draw_up, start_duel, start_fight
+from combat.fights import draw_up, start_duel, start_fight
 from combat.models import Steed, Warrior
+from combat.muster import Entry
 from combat.squads import in_kit, raise_squad
 from combat.trials import start_trial
 from rulebook.gorean.house import FightRules

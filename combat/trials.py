@@ -6,8 +6,9 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 
-from combat.fights import Entry, Plan, beast, muster, start_fight
+from combat.fights import Plan, start_fight
 from combat.models import Steed, Trial, Warrior
+from combat.muster import Entry, beast, muster
 from rulebook.gorean.house import FightRules
 from rulebook.gorean.scenes import SCENES
 from rulebook.gorean.state import Fight

@@ -29,7 +29,7 @@ class FightRules:
     honour_strike: bool = house_rule(
         False,
         "Honour strike in duels",
-        help="The loser of initiative gets a last blow. The higher score wins, and level plays on.",
+        help="Whoever goes second gets to reply. If both drop, the worse hurt loses; a tie plays on.",
         group="Dice and damage",
     )
     unhorsing_face: int = house_rule(

@@ -111,9 +111,7 @@ def _status(play: Play, fighter: Fighter, status: e.Status) -> None:
     if status == "dead" and terms == "spar":
         raise Refused("Nobody dies in a spar.")
     if status == "dead" and fighter.sheet.player and terms != "death":
-        raise Refused(
-            f"{name} is a player's, and dies only on terms agreed at the start or the player's word."
-        )
+        raise Refused(f"{name} is a player's. Unless the fight is to the death, only that player can say so.")
     if status in ("fighting", "bound") and not fighter.left:
         raise Refused(f"{name} has no hit points. Rule on the damage first.")
     if status == "fighting":

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import factory
 
-from combat.fights import Entry, draw_up, start_fight
+from combat.fights import draw_up, start_fight
 from combat.models import Steed, Warrior
+from combat.muster import Entry
 from rulebook.dice import RecordedDice
 from rulebook.gorean.house import FightRules
 from rulebook.gorean.scenes import SCENES

@@ -8,9 +8,9 @@ from combat.board import draw_board
 from combat.choices import LABELS, QUESTIONS
 from combat.commentary import narrate
 from combat.controls import draw_controls
-from combat.fights import Entry
 from combat.game import GAME
 from combat.models import Warrior
+from combat.muster import Entry
 from rulebook.dice import SeededDice
 from rulebook.game import Who
 from rulebook.gorean.rules import RULES

@@ -47,7 +47,7 @@ def test_at_no_hit_points_death_needs_terms_agreed_at_the_start(terms, status):
 def test_a_player_who_is_out_may_give_his_word_that_he_died():
     table = fight({"lugo": man()}, {"eron": man(damage=19, player=True), "hup": man()})
     table.play(c.Attack("lugo", "eron"), [15, 1])
-    table.refuses(c.RuleStatus("eron", "dead", "I say so"), "the player's word")
+    table.refuses(c.RuleStatus("eron", "dead", "I say so"), "only that player can say so")
     assert not RULES.permits(table.state, c.AcceptDeath("eron"), Who(referee=True))
     assert table.play(c.AcceptDeath("eron"))["eron"].status == "dead"
 

@@ -74,7 +74,7 @@ def test_height_counts_for_anyone_and_only_downwards():
     assert strike(rider(trained=False), man()) == ("higher_ground",)
 
 
-def test_men_on_a_wall_can_be_attacked_from_tarnback():
+def test_a_wall_is_no_shelter_from_a_tarnsman():
     assert strike(tarnsman(), man(place="wall")) == ("higher_ground",)
 
 
@@ -129,7 +129,7 @@ def test_a_barricade_stops_a_charge_and_the_rider_makes_no_attack():
     assert (table["lugo"].place.id, table.state.turn) == ("field", "eron")
 
 
-def test_behind_spikes_the_defender_strikes_as_with_a_set_spear():
+def test_spikes_serve_as_a_set_spear():
     table = duel(rider(), infantry(place="stakes")).play(c.Charge("lugo", "eron"))
     table.play(c.Answer("eron", True), [15, 1])
     assert (table.sides, table["lugo"].on_foot, table["eron"].damage) == ([24], True, 0)

@@ -60,7 +60,7 @@ def test_a_spearman_has_three_spears_and_counted_bolts_run_out():
     table.refuses(shot("crossbow"), "no ammunition")
 
 
-def test_two_stuns_before_he_acts_cost_one_turn():
+def test_stunning_a_stunned_man_costs_him_nothing_more():
     table = fight({"lugo": crossbowman(), "hup": crossbowman()}, {"eron": man()})
     table.play(shot("crossbow"), [15, 15]).play(c.Attack("hup", "eron", "crossbow"), [15, 15])
     assert table.wait("lugo", "hup").state.turn == "eron"
@@ -72,7 +72,7 @@ def test_a_crossbow_stuns_a_rider_in_the_saddle_but_a_spear_unhorses_him():
     assert (table["eron"].on_foot, table.state.turn) == (True, "lugo")
 
 
-def test_a_tarnsman_in_flight_is_strapped_in_and_only_stunned():
+def test_a_thrown_spear_stuns_a_flier_but_his_straps_hold():
     table = duel(man(weapons=("spear",)), tarnsman()).play(shot("thrown_spear"), [15, 15])
     assert (table["eron"].flying, table.state.turn) == (True, "lugo")
 
