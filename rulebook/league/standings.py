@@ -211,7 +211,7 @@ def _explain(split: _Split, above: Sequence[str], below: Sequence[str], points: 
         for each in zip(_MEASURES[split.tiebreak], split.above, split.below, strict=True)
         if each[1] != each[2]
     )
-    figures = f"{high:+} to {low:+}" if "difference" in measure else f"{high} to {low}"
+    figures = " to ".join(f"{n:+}" if n and "difference" in measure else str(n) for n in (high, low))
     among = ""
     if split.tiebreak == "head-to-head" and len(split.among) > 2:
         group = _names(split.among) if len(split.among) == 3 else f"the {len(split.among)} who were level"

@@ -1,9 +1,12 @@
 """A secretary is led from each step to the next, and meets no dead end."""
 
+from datetime import date
+
 import pytest
 
+from rulebook.league.schedule import Timetable
 from stormcourt.leagues.models import Competition
-from stormcourt.leagues.seasons import next_name
+from stormcourt.leagues.seasons import next_name, start_next
 from stormcourt.leagues.sport import sport_of
 from tests.leagues.factories import text
 
@@ -55,3 +58,16 @@ def test_the_next_season_can_close_the_last_and_opens_at_its_draw(league):
 )
 def test_the_next_name_raises_only_what_counts_the_seasons(last, following):
     assert next_name(last) == following
+
+
+def test_the_last_score_leads_to_the_champion(league):
+    season = league("AB")
+    game = season.fixture("A", "B")
+    typed = {f"home-{game.id}": 2, f"away-{game.id}": 1, f"seen-{game.id}": game.version}
+    assert "Champion A" in text(season.client.post(f"{season.url}/fixtures", typed, follow=True))
+
+
+def test_the_next_seasons_draw_starts_from_the_last_ones_courts(league):
+    season = league("AB", Timetable(date(2026, 3, 7), courts=["Mill field"]))
+    following = start_next(season.competition, "Next", dict.fromkeys(season.keys.values(), 0), season.by)
+    assert b'value="Mill field"' in season.client.get(f"/leagues/{following.id}/draw").content

@@ -16,7 +16,9 @@ from stormcourt.pages.jinja import counted, url
 
 
 def _as_before(book: Book) -> dict[str, Any]:
-    """The timetable that the fixtures so far suggest."""
+    """The timetable that the fixtures so far suggest or, before there are any, those of the last season."""
+    if not book.fixtures and (last := book.competition.previous):
+        return _as_before(book_of(last)) | {"first_day": None}
     waiting = [each for each in book.unplayed if each.day and not each.started]
     return {
         "first_day": waiting[0].day if waiting else None,

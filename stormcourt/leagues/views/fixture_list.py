@@ -20,7 +20,7 @@ from stormcourt.leagues.effects import spoken
 from stormcourt.leagues.forms.fields import by_name
 from stormcourt.leagues.forms.fixtures import score_field
 from stormcourt.leagues.models import Competition, Fixture, today
-from stormcourt.leagues.queries import fetch_competition
+from stormcourt.leagues.queries import competition_by_id, fetch_competition
 from stormcourt.leagues.sport import names_in
 from stormcourt.leagues.views.common import page, to_organise
 from stormcourt.pages.jinja import counted
@@ -36,7 +36,8 @@ def fixtures(request: HttpRequest, competition_id: str, outstanding: bool = Fals
         saved, faults = _save_scores(request, *to_organise(request, competition_id))
         if not faults:
             messages.success(request, f"{counted(saved, 'result')} saved.")
-            return redirect(request.get_full_path())
+            more = book_of(competition_by_id(competition.id)).unplayed
+            return redirect(request.get_full_path() if more else competition)
     book, names, day = book_of(competition), names_in(competition), today(competition.club)
     chase, entrant = book.outstanding(day), request.GET.get("entrant", "")
     rows = [
