@@ -16,7 +16,7 @@ from battles import rosters
 from battles.access import may_name_team, visible_roster
 from battles.forms import NewTeamForm, PlayerForm, TeamForm
 from battles.game import GAME
-from battles.models import Player, Team
+from battles.models import Player, Team, shelf
 from battles.play import SETTINGS, Plan, draw_up, start_battle
 from rulebook.battles.setup import Kind
 from rulebook.battles.setup import Role as AbilityRole
@@ -175,7 +175,7 @@ def _saved(request: HttpRequest, kind: type[SheetForm], sheet: Team | Player, bo
 @router.get("/clubs/{slug:club_id}/teams", response=list[BattlesSheetOut], auth=OPTIONAL)
 @paginate(Paged)
 def list_teams(request: HttpRequest, club_id: str, archived: bool = False) -> QuerySet[Team]:
-    teams = fetch_club(request.user, club_id).teams.filter(archived=archived)
+    teams = fetch_club(request.user, club_id).teams.filter(shelf(archived))
     return listed_for(request.user, teams).order_by("name", "id")
 
 
@@ -210,7 +210,7 @@ def clone_team(request: HttpRequest, team_id: str) -> Any:
 @paginate(Paged)
 def list_players(request: HttpRequest, club_id: str, archived: bool = False) -> QuerySet[Player]:
     club = fetch_club(request.user, club_id)
-    players = listed_for(request.user, club.players.filter(archived=archived)).order_by("name", "id")
+    players = listed_for(request.user, club.players.filter(shelf(archived))).order_by("name", "id")
     return players if has_role(request.user, club) else players.select_related("team")
 
 

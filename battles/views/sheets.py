@@ -14,7 +14,7 @@ from battles import rosters
 from battles.abilities import rows_to_edit
 from battles.access import may_name_team, visible_roster
 from battles.forms import NamesForm, NewTeamForm, PlayerForm, TeamForm
-from battles.models import Player, Team
+from battles.models import Player, Team, shelf
 from rulebook.battles.sheets import KINDS, ROLES, USUAL, usual_ability
 from rulebook.herowars.ratings import show_rating
 from rulebook.words import Refused
@@ -29,7 +29,7 @@ _SHEET_WORDS = {"may_name_team": may_name_team, "rating": show_rating, "kinds": 
 
 def _searched(request: HttpRequest, sheets: QuerySet[Any]) -> QuerySet[Any]:
     wanted = request.GET.get("q", "").replace("\0", "").strip()[:80]
-    sheets = listed_for(request.user, sheets).filter(archived="archived" in request.GET)
+    sheets = listed_for(request.user, sheets).filter(shelf("archived" in request.GET))
     return sheets.filter(name__icontains=wanted) if wanted else sheets
 
 

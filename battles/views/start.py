@@ -8,12 +8,12 @@ from django.shortcuts import redirect, render
 from markupsafe import Markup
 
 from battles.match_form import MatchForm, chosen_players
-from battles.models import ROSTER_ORDER, Player, Team
+from battles.models import ROSTER_ORDER, Player, shelf
 from rulebook.battles.setup import TEAM_SIZE
 from stormcourt.clubs.access import fetch_club, signed_in
 from stormcourt.clubs.models import Club, Role
 from stormcourt.matches.game import games
-from stormcourt.matches.house import HouseForm, presets_of
+from stormcourt.matches.house import HouseForm
 from stormcourt.pages.forms import posted
 from stormcourt.pages.jinja import render_part
 
@@ -21,7 +21,7 @@ from stormcourt.pages.jinja import render_part
 def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
     """Pressing a preset, or changing a team, sends the form back to be drawn again with all else kept."""
     club, game, data = fetch_club(request.user, club_id, Role.ORGANISER), games()["battles"], posted(request)
-    presets = presets_of(club, game)
+    presets = club.presets.filter(game=game.key).order_by("name")
     form, house = MatchForm(club, data), HouseForm(game, data)
     if data is not None and "preset" in data:
         form = MatchForm(club, initial=data.dict())
@@ -32,10 +32,14 @@ def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
         form = MatchForm(club, initial=data.dict())
     elif form.is_valid() and house.is_valid() and (match := form.start(house.house, signed_in(request.user))):
         return redirect(match)
-    teams = dict(
-        Team.objects.filter(club=club, archived=False).order_by("name", "id").values_list("id", "name")
-    )
-    context = {"club": club, "form": form, "house": house, "presets": presets, "teams": teams}
+    teams = dict(club.teams.filter(shelf(archived=False)).order_by("name", "id").values_list("id", "name"))
+    context = {
+        "club": club,
+        "form": form,
+        "house": house,
+        "presets": presets.values_list("id", "name"),
+        "teams": teams,
+    }
     context["sides"] = _sides(club, teams, data or request.GET)
     if data is None:
         context["house_fields"] = _usual_house_fields()
