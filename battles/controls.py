@@ -56,7 +56,7 @@ def _step(desk: Desk[State]) -> tuple[str, Context]:
     if not desk.may(usual or c.RecordRaid("")):
         return "waiting", {}
     if raid and raid.asked is not None:
-        return "hero_point", _hero_point(state, raid, raid.asked)
+        return "hero_point", _hero_point(state, raid, raid.asked, usual)
     if raid:
         return "action", _attack(state, raid) | _augment(desk, raid, usual)
     if state.calls:
@@ -124,8 +124,9 @@ def _augment(desk: Desk[State], raid: Raid, usual: c.Command | None) -> Context:
     }
 
 
-def _hero_point(state: State, raid: Raid, party: int) -> Context:
+def _hero_point(state: State, raid: Raid, party: int, usual: c.Command | None) -> Context:
     assert raid.roll
+    assert isinstance(usual, c.HeroPoint)
 
     def told(result: Upshot) -> str:
         fate = wording.FATES[odds.fate_of(result.outcome, len(state.targets))]
@@ -134,6 +135,7 @@ def _hero_point(state: State, raid: Raid, party: int) -> Context:
         return f"{fate}, with the raider on {result.points[RAIDER]} AP and the fyrd on {result.points[FYRD]}"
 
     return {
+        "advised": usual.player,
         "roll": raid.roll,
         "spenders": spenders(state, raid, party),
         "stands": told(upshot(state, raid, raid.roll, raid.roll.contest)),

@@ -4,15 +4,13 @@ from functools import lru_cache
 
 from rulebook.battles import commands as c
 from rulebook.battles.events import FYRD, RAIDER
-from rulebook.battles.raids import matchup, may_attack, may_evaluate, most_bid, must_strike
+from rulebook.battles.raids import may_attack, may_evaluate, must_strike
 from rulebook.battles.results import bumped, spenders, upshot
 from rulebook.battles.seasons import places
 from rulebook.battles.sheets import Sheet
 from rulebook.battles.state import Raid, State
-from rulebook.battles.tactics import fyrds_augment, prizes_of, raiders_augment, worth
+from rulebook.battles.tactics import advised_bid, fyrds_augment, prizes_of, raiders_augment, worth
 from rulebook.herowars.augments import best_size
-from rulebook.herowars.contests import OUTCOMES, REVERSED
-from rulebook.herowars.extended import best_bid
 
 _ATTACK, _WAIT, _KEEP = c.Attack(), c.Wait(), c.HeroPoint()
 _step_in = lru_cache(maxsize=1024)(c.StepIn)
@@ -95,14 +93,7 @@ def _act(state: State, raid: Raid) -> c.Command:
 def attack(state: State, raid: Raid, ability: str = "") -> c.Attack:
     if state.house.mode == "short":
         return _ATTACK
-    mine, theirs, _ = matchup(state, raid, ability)
-    prize, actor = worth(prizes_of(state)), raid.turn
-    values = tuple([-prize[REVERSED[each]] if actor == FYRD else prize[each] for each in OUTCOMES])
-    points = raid.points[actor], raid.points[1 - actor]
-    return c.Attack(
-        best_bid((mine.total, theirs.total), points, most_bid(raid), raid.parties[actor].edge, values),
-        ability,
-    )
+    return c.Attack(advised_bid(state, raid, ability).bid, ability)
 
 
 def _hero_point(state: State, raid: Raid, party: int) -> c.HeroPoint:

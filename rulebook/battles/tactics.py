@@ -1,16 +1,20 @@
-"""Attack now, or augment first? Values are what the raider expects to gain, before any hero point."""
+"""Attack now, or augment first? Values are what the raider expects to gain, before any hero point.
+
+A Long Game is weighed as one simple contest, unless the exchange at hand promises more than that.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from rulebook.battles import commands as c
 from rulebook.battles.events import FYRD, RAIDER
-from rulebook.battles.raids import breath_resistance, holding_chance, may_attack
+from rulebook.battles.raids import breath_resistance, holding_chance, matchup, may_attack, most_bid
 from rulebook.battles.results import RESULTS
 from rulebook.battles.state import Raid, State
 from rulebook.battles.strength import Source, all_sources, is_used
 from rulebook.herowars.augments import augment_odds, best_size, expected_gain
-from rulebook.herowars.contests import PAIRS, Outcome, outcome_counts
+from rulebook.herowars.contests import OUTCOMES, PAIRS, REVERSED, Outcome, outcome_counts
+from rulebook.herowars.extended import Advice, best_bid
 
 #: Each effect that an augment can have, with its chance.
 Spread = tuple[tuple[int, float], ...]
@@ -54,6 +58,15 @@ def _value(raider: int, fyrd: int, prizes: Prizes, fyrd_gains: Spread = _NO_EFFE
         return sum([chance * _value(raider, fyrd + gain, prizes) for gain, chance in fyrd_gains])
     prize = worth(prizes)
     return sum([prize[outcome] * count for outcome, count in outcome_counts(raider, fyrd)]) / PAIRS
+
+
+def advised_bid(state: State, raid: Raid, ability: str = "") -> Advice:
+    """For whoever has the turn in the Long Game, with what that party expects to gain by it."""
+    mine, theirs, _ = matchup(state, raid, ability)
+    prize, actor = worth(prizes_of(state)), raid.turn
+    values = tuple([-prize[REVERSED[each]] if actor == FYRD else prize[each] for each in OUTCOMES])
+    points = raid.points[actor], raid.points[1 - actor]
+    return best_bid((mine.total, theirs.total), points, most_bid(raid), raid.parties[actor].edge, values)
 
 
 def _best_help(state: State, raid: Raid, party: int) -> Help | None:
@@ -105,6 +118,8 @@ def raiders_augment(state: State, raid: Raid) -> c.Augment | None:
         return min(replies)
 
     now = _value(me.attack, fyrd.defence, prizes)
+    if not short:
+        now = max(now, advised_bid(state, raid).expected)
     attacking = first * sum([chance * after(me.attack + gain, me.defence) for gain, chance in mine.spread])
     guarding = first * sum([chance * after(me.attack, me.defence + gain) for gain, chance in mine.spread])
     if max(attacking, guarding) <= now:
@@ -121,6 +136,8 @@ def fyrds_augment(state: State, raid: Raid) -> c.Augment | None:
     holds = _holds(raid) if state.house.breath == "every_action" else 1.0
     if may_attack(state, raid):
         otherwise = _value(raider.defence, me.attack, prizes)
+        if state.house.mode == "long":
+            otherwise = min(otherwise, -advised_bid(state, raid).expected)
     else:
         otherwise = holds * _value(raider.attack, me.defence, prizes)
     braced = holds * _value(raider.attack, me.defence, prizes, brace.spread)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rulebook.herowars.contests import (
     OUTCOMES,
+    PAIRS,
     REVERSED,
     Contest,
     Outcome,
@@ -86,8 +87,13 @@ def stake_counts(actor: int, defender: int) -> tuple[tuple[Stakes, int], ...]:
     return tuple(counts.items())
 
 
+class Advice(NamedTuple):
+    bid: int
+    expected: float
+
+
 @lru_cache(maxsize=16384)
-def best_bid(ratings: Points, points: Points, most: int, edge: int, worth: tuple[float, ...]) -> int:
+def best_bid(ratings: Points, points: Points, most: int, edge: int, worth: tuple[float, ...]) -> Advice:
     """The bid with the best expected result, given what each of `OUTCOMES` is worth to the actor.
 
     A contest that goes on counts as a quarter of a minor result, weighted by the shares of the points.
@@ -106,4 +112,5 @@ def best_bid(ratings: Points, points: Points, most: int, edge: int, worth: tuple
             )
         return total
 
-    return max(range(1, most + 1), key=expected)
+    best = max(range(1, most + 1), key=expected)
+    return Advice(best, expected(best) / PAIRS)

@@ -65,6 +65,8 @@ def test_a_referee_enters_two_teams_and_scores_a_court_match_on_a_phone(visit, c
 def test_a_gm_edits_a_sheet_in_place_and_plays_a_dice_match(visit, organiser, rams, bears):
     gm = visit(rams.get_absolute_url(), organiser)
     gm.get_by_role("link", name="Edit R1").click()
+    expect(gm.get_by_role("heading", name="Edit the sheet")).to_be_focused()
+    expect(gm.get_by_label("Rating of Wrestling")).to_be_in_viewport()
     gm.get_by_label("Rating of Wrestling").fill("5ш")
     assert accessibility_faults(gm) == []
     gm.get_by_role("button", name="Save").click()

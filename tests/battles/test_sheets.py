@@ -184,7 +184,7 @@ def test_a_usual_role_is_left_blank_so_that_it_follows_a_new_name(gm, rams):
     player = rams.roster()[0]
     rams.players.update(abilities=[*player.abilities, unusual])
     page = gm.get(f"/players/{player.id}/edit").text
-    assert '<option value="">Breath (usual)' in page
+    assert '<option value="">Breath<' in page
     assert ('value="breath" selected' in page, 'value="stamina" selected' in page) == (False, True)
 
 

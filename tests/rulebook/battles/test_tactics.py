@@ -45,3 +45,9 @@ def test_a_fyrd_that_cannot_catch_a_dodger_braces_instead():
     assert RULES.policy(game.play(c.Augment("Movement"), BREATH, MINOR).state) == c.Augment(
         "Strong", "defence", 2
     )
+
+
+def test_a_fyrd_seizes_a_raider_who_is_nearly_spent_rather_than_brace():
+    sheets = {"A1": sheet(Wrestling=17), **dict.fromkeys(FYRD, sheet(Strong=25))}
+    game = Table(mode="long", sheets=sheets).line_up().play(c.StepIn("A1")).play(c.Attack(16), BREATH, (3, 2))
+    assert (game.state.raid.points, RULES.policy(game.state).type) == ((1, 10), "attack")
