@@ -3,6 +3,7 @@
 Run with `python -m benchmarks.combat`.
 """
 
+import gzip
 import time
 from collections.abc import Callable
 from functools import partial
@@ -37,13 +38,13 @@ def battle(club: Any, gm: Any, scene: str, strong: int) -> Any:
     )
 
 
-def mover(browser: Browser, match: Any, sizes: list[int]) -> Callable[[], None]:
+def mover(browser: Browser, match: Any, replies: list[bytes]) -> Callable[[], None]:
     """The GM's sensible move from the page, whose reply holds the board and the controls."""
     seqs = iter(range(match.seq, 10**6))
 
     def move() -> None:
         reply = browser.post_form(f"/matches/{match.id}/move", {"expected_seq": next(seqs), "auto": "move"})
-        sizes.append(reply.index(b'<div id="controls"') - reply.index(b'<div id="board"'))
+        replies.append(reply)
 
     return move
 
@@ -59,14 +60,18 @@ def moves() -> None:
         "a move in 6 against 6": battle(club, gm, "wall", 6),
         "a move in 50 against 50": battle(club, gm, "field", 50),
     }
-    sizes: dict[str, list[int]] = {name: [] for name in fights}
+    replies: dict[str, list[bytes]] = {name: [] for name in fights}
     with serving() as server:
         browser = Browser(server, gm)
-        jobs = {name: mover(browser, match, sizes[name]) for name, match in fights.items()}
+        jobs = {name: mover(browser, match, replies[name]) for name, match in fights.items()}
         times = medians({"an empty view": partial(browser.get, "/ping"), **jobs}, MOVES)
     report(times, "a move in a duel")
     report(times, "an empty view")
-    for name, boards in sizes.items():
+    for name, sent in replies.items():
+        boards = [
+            it.index(b'<div id="controls"') - it.index(b'<div id="board"')
+            for it in map(gzip.decompress, sent)
+        ]
         print(f"The board after {name}: {sum(boards) / len(boards) / 1000:.1f} KB")
 
 

@@ -12,6 +12,7 @@ from combat.looks import with_escaped_names
 from rulebook.gorean import cavalry, options, prospects
 from rulebook.gorean import commands as c
 from rulebook.gorean.policy import policy
+from rulebook.gorean.setup import Place
 from rulebook.gorean.state import MISSILES, Fight, Fighter
 from rulebook.words import mention
 from stormcourt.matches.game import Desk, games
@@ -65,7 +66,7 @@ def draw_controls(desk: Desk[Fight]) -> Markup:
         mention=mention,
         buttons=_buttons,
         choose=_target_options,
-        everyone=_everyone,
+        rulings=_rulings,
         **context,
     )
     return with_escaped_names(html, desk.names)
@@ -139,6 +140,15 @@ def _target_options(targets: list[Fighter]) -> Markup:
     return Markup("".join([f'<option value="{it.id}">{mention(it.id)} ({it.left} left)' for it in targets]))
 
 
-def _everyone(fight: Fight) -> Markup:
-    ids = [*fight.fighters, *(steed.id for steed in fight.steeds())]
-    return Markup("".join([f'<option value="{id}">{mention(id)}' for id in ids]))
+def _rulings(fight: Fight) -> Markup:
+    bodies = (*fight.fighters, *(steed.id for steed in fight.steeds()))
+    return _ruling_inputs(bodies, tuple(fight.loose), fight.setup.places, fight.setup.sides)
+
+
+@lru_cache(maxsize=256)
+def _ruling_inputs(
+    bodies: tuple[str, ...], loose: tuple[str, ...], places: tuple[Place, ...], sides: tuple[str, str]
+) -> Markup:
+    return render_part(
+        "combat/rulings.html", bodies=bodies, loose=loose, places=places, sides=sides, mention=mention
+    )

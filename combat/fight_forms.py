@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from combat.fights import Exposed, Plan, draw_up
-from combat.forms import sheet_field
+from combat.forms import SheetField
 from combat.models import BY_NAME, Warrior
 from combat.roster import Roster
 from combat.scenes import scenes_of
@@ -95,7 +95,7 @@ class TrialForm(StartForm):
             data, warrior.club, position_of(last.match).setup.house if last and last.match else None
         )
         tarns = warrior.club.steeds.filter(kind="war_tarn", rider=None, archived=False, dead=False)
-        self.fields["tarn"] = sheet_field(tarns, "A new wild tarn")
+        self.fields["tarn"] = SheetField(tarns, empty_label="A new wild tarn", required=False)
         self.initial["tarn"] = (
             last.tarn_id if last else tarns.order_by(*BY_NAME).values_list("id", flat=True).first()
         )

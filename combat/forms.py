@@ -1,13 +1,11 @@
 """Forms for sheets and the table of castes."""
 
-from collections.abc import Mapping
-from html import escape
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.db.models import Q
+from django.forms.models import ModelChoiceIterator
 
 from combat.castes import MOST_CASTES, castes_of
 from combat.models import BY_NAME, STEED_KINDS, TRAININGS, WEAPONS, Steed, Warrior
@@ -19,22 +17,16 @@ from stormcourt.clubs.sheets import SheetForm
 _SHARED = ["hit_points", "damage", "dead", "owner", "visibility", "notes", "gm_notes"]
 
 
-class SheetSelect(forms.Widget):
-    """Django draws each option from a template, which is too slow for a whole club's sheets."""
-
-    def __init__(self, sheets: QuerySet[Any], none: str) -> None:
-        super().__init__()
-        self.sheets, self.none = sheets, none
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = self.sheets.order_by(*BY_NAME).values_list("id", "name")
-        options = [f'<option value="{id}"{" selected" * (id == value)}>{escape(label)}' for id, label in rows]
-        html = '<select name="{}" id="{}"><option value="">{}{}</select>'
-        return format_html(html, name, attrs["id"], self.none, SafeString("".join(options)))
+class _Names(ModelChoiceIterator):
+    def __iter__(self) -> Iterator[Any]:
+        yield "", self.field.empty_label
+        yield from self.queryset.order_by(*BY_NAME).values_list("id", "name")
 
 
-def sheet_field(sheets: QuerySet[Any], none: str) -> forms.Field:
-    return forms.ModelChoiceField(sheets, required=False, widget=SheetSelect(sheets, none))
+class SheetField(forms.ModelChoiceField[Any]):
+    """Lists a whole club's sheets without loading them."""
+
+    iterator = _Names
 
 
 class WarriorForm(SheetForm):
@@ -78,8 +70,10 @@ class SteedForm(SheetForm):
     def __init__(self, data: Any, *, instance: Steed, user: Visitor) -> None:
         super().__init__(data, instance=instance, user=user)
         free = Q(archived=False) if organises(user, instance.club) else Q(archived=False, owner_id=user.pk)
-        self.fields["rider"] = sheet_field(
-            instance.club.warriors.filter(free | Q(id=instance.rider_id or "")), "Nobody"
+        self.fields["rider"] = SheetField(
+            instance.club.warriors.filter(free | Q(id=instance.rider_id or "")),
+            empty_label="Nobody",
+            required=False,
         )
 
 
