@@ -54,9 +54,10 @@ def outdate(competition: Any, fixtures: int) -> None:
     """As a change to this many fixtures does, when another worker makes it."""
     from django.db.models import F
 
-    competition.fixtures.filter(id__in=competition.fixtures.values("id")[:fixtures]).update(
-        version=F("version") + 1
-    )
+    others = competition.fixtures.order_by("id").values("id")[
+        1 : fixtures + 1
+    ]  # The corrector has the first.
+    competition.fixtures.filter(id__in=others).update(version=F("version") + 1)
     type(competition).objects.filter(id=competition.id).update(version=F("version") + 1)
 
 

@@ -38,11 +38,14 @@ class Tallies:
         self.people: dict[str, dict[str, dict[str, int]]] = {}
         self.totals: dict[str, Counter[str]] = {}
         self.sides: dict[str, Counter[str]] = {}
+        #: By side, then by person.
+        self.squads: dict[str, dict[str, dict[str, int]]] = {}
         rows = Statistic.objects.filter(match__in=scope.matches.filter(scope.sport.contests))
         sums = rows.values_list("person", "side", "name").annotate(Sum("value")).order_by("person", "side")
         for (person, side), group in groupby(sums, itemgetter(0, 1)):
             if person in self._names:
                 counts = self.people.setdefault(person, {})[side] = {row[2]: row[3] for row in group}
+                self.squads.setdefault(side, {})[person] = counts
                 self.totals.setdefault(person, Counter()).update(counts)
                 self.sides.setdefault(side, Counter()).update(counts)
 

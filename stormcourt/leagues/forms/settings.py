@@ -12,7 +12,7 @@ from stormcourt.leagues.forms.fields import ListField, by_name, division_field, 
 from stormcourt.leagues.models import MAX_DIVISIONS, MAX_ENTRANTS, MAX_LEGS, Competition, Format
 from stormcourt.leagues.seasons import SETTINGS, next_name
 from stormcourt.leagues.sport import sport_of
-from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
+from stormcourt.matches.house import HouseForm, house_values, read_house
 
 #: A club with more sheets than this enters them by name.
 MOST_TO_TICK = 400
@@ -74,12 +74,13 @@ class RulesForm(HouseForm):
     def __init__(self, data: Any, competition: Competition, values: Any = None) -> None:
         game = sport_of(competition.game).game
         super().__init__(game, data, values)
-        self.presets = {each.id: each for each in presets_of(competition.club, game)}
-        choices = [("", "The rules set below"), *((key, each.name) for key, each in self.presets.items())]
+        self.presets = competition.club.presets.filter(game=game.key)
+        self.saved = [*self.presets.order_by("name").values_list("id", "name")]
+        choices = [("", "The rules set below"), *self.saved]
         self.fields["preset"] = forms.ChoiceField(label="Play under", choices=choices, required=False)
 
     def clean(self) -> None:
-        if preset := self.presets.get(self.cleaned_data.pop("preset", "")):
+        if preset := self.presets.filter(id=self.cleaned_data.pop("preset", "")).first():
             self.house = read_house(self.game, preset.values)
         else:
             super().clean()

@@ -14,7 +14,7 @@ from stormcourt.leagues.book import book_of
 from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import names_in, sport_of
-from stormcourt.leagues.statistics import club_scope, competition_scope
+from stormcourt.leagues.statistics import club_scope, competition_scope, tallies_of
 from stormcourt.pages.links import full_url
 from stormcourt.spreadsheets.writers import Export, to_csv, to_xlsx
 
@@ -43,7 +43,12 @@ def _written(rows: Callable[[], Export], extension: str, stamp: Hashable) -> byt
 
 
 def _statistics(scope: Scope, extension: str) -> HttpResponse:
-    names, title = scope.all_names(), (scope.competition or scope.club).name
+    if scope.competition:
+        tallies = tallies_of(scope)
+        names = {key: name for key, name, _ in scope.sheets({*tallies.people, *tallies.sides})}
+    else:
+        names = scope.all_names()
+    title = (scope.competition or scope.club).name
     stamp = scope.match_stamp, "\0".join([*names, *names.values()])
     return _download(title, "statistics", extension, stamp, lambda: exports.statistics(scope, names))
 

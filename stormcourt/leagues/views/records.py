@@ -92,7 +92,7 @@ def _record(
     is_team = bool(squads) and is_entrant
     against, rival = figures.against(key), request.GET.get("against", "")
     if is_team:
-        lines = {person: sides[key] for person, sides in tallies.people.items() if key in sides}
+        lines = tallies.squads.get(key, {})
     else:
         lines = tallies.people.get(key, {}) if squads else {}
     registrations = [*transfers.registrations(key)] if sheet and not is_entrant and scope.member else []
