@@ -32,9 +32,13 @@ from rulebook.words import Refused, mention
 
 def _resisted(move: Move, by: str, ability: str, rating: int, against: int) -> Contest:
     """One player's roll, or with nobody the fyrd's, against a resistance."""
+    return roll_contest(move.dice, rating, against, _purpose(by, ability, rating, against))
+
+
+@lru_cache(maxsize=4096)
+def _purpose(by: str, ability: str, rating: int, against: int) -> str:
     who = mention(by) if by else "The fyrd"
-    purpose = f"{who}'s {ability} {show_rating(rating)}, then the resistance {show_rating(against)}"
-    return roll_contest(move.dice, rating, against, purpose)
+    return f"{who}'s {ability} {show_rating(rating)}, then the resistance {show_rating(against)}"
 
 
 def roll_free(move: Move, free: Free) -> Boost:

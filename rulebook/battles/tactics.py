@@ -120,6 +120,11 @@ def raiders_augment(state: State, raid: Raid) -> c.Augment | None:
     now = _value(me.attack, fyrd.defence, prizes)
     if not short:
         now = max(now, advised_bid(state, raid).expected)
+    if brace and exposed and now >= 0:
+        # The usual case: seizing him answers a better attack, and bracing answers a better defence.
+        seized = _value(me.defence, fyrd.attack, prizes)
+        if max(seized, second * _value(me.attack, fyrd.defence, prizes, brace.spread)) <= now:
+            return None
     attacking = first * sum([chance * after(me.attack + gain, me.defence) for gain, chance in mine.spread])
     guarding = first * sum([chance * after(me.attack, me.defence + gain) for gain, chance in mine.spread])
     if max(attacking, guarding) <= now:
