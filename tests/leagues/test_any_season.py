@@ -2,7 +2,7 @@
 
 import random
 from contextlib import suppress
-from datetime import date
+from datetime import date, time
 
 import pytest
 
@@ -66,3 +66,11 @@ def test_pages_agree_with_a_fresh_reading_and_something_can_always_be_done(leagu
         page = dice.choice(["", "/fixtures", "/grid", "/statistics", "/next", "/calendar.ics", "/print"])
         for path in (season.url + page, dice.choice(fresh.fixtures).get_absolute_url()):
             assert season.client.get(path).status_code == 200
+
+
+def test_the_quick_reading_gives_the_same_values_as_the_orm(league):
+    season = league("ABC", PLAN._replace(start=time(14))).play("A 1-0 B")
+    season.competition.fixtures.update(overruled=["a", None], postponed=True)
+    for stored in season.competition.fixtures.values():
+        quick = vars(season.book.by_id[stored["id"]])
+        assert {name: repr(quick[name]) for name in stored} == {name: repr(it) for name, it in stored.items()}

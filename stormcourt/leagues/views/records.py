@@ -91,10 +91,8 @@ def _record(
     squads, figures, tallies = scope.sport.squads, figures_of(scope), tallies_of(scope)
     is_team = bool(squads) and is_entrant
     against, rival = figures.against(key), request.GET.get("against", "")
-    if is_team:
-        lines = tallies.squads.get(key, {})
-    else:
-        lines = tallies.people.get(key, {}) if squads else {}
+    # A team's figures by player, or a player's by team.
+    lines = (tallies.squads if is_team else tallies.people).get(key, {}) if squads else {}
     registrations = [*transfers.registrations(key)] if sheet and not is_entrant and scope.member else []
     entered = Competition.objects.none()
     if sheet and is_entrant:
