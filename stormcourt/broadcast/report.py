@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from rulebook.game import Standing
 from rulebook.words import with_names
-from stormcourt.broadcast.caching import by_position
 from stormcourt.broadcast.course import Course, Mark, course_of
 from stormcourt.broadcast.swing import Swing, swing_of
 from stormcourt.broadcast.turning_points import turning_points
 from stormcourt.matches.board import verdict
+from stormcourt.matches.caching import by_position
 from stormcourt.matches.commentary import commentary, headline
 from stormcourt.matches.game import games
 from stormcourt.matches.models import Match

@@ -5,15 +5,14 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
-from stormcourt.broadcast.caching import by_position
 from stormcourt.broadcast.entries import Entry, entries
 from stormcourt.broadcast.report import Report, report_of
+from stormcourt.matches.caching import by_position
 from stormcourt.matches.game import games
 from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import Position, position_of
+from stormcourt.pages.downloads import download
 from stormcourt.pages.jinja import when
 
 Format = Literal["txt", "md"]
@@ -134,6 +133,4 @@ def transcript(match: Match, kind: Format) -> HttpResponse:
     report = report_of(match, position)
     head = "".join(f"{line}\n" for line in style.head(match, report)).encode()
     body = b"".join([head, *reversed(list(_chapters(match, position, report, kind)))])
-    name = f"{slugify(str(match), allow_unicode=True)[:60] or 'match'}.{kind}"
-    headers = {"Content-Disposition": content_disposition_header(False, name), "X-Robots-Tag": "noindex"}
-    return HttpResponse(body, content_type=style.content_type, headers=headers)
+    return download(body, style.content_type, str(match), kind, shown=True)

@@ -4,16 +4,13 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections import Counter
-from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 
 from django.db import Error, connection
 
-from stormcourt.live.feed import Drawing, Feed
-from stormcourt.live.frames import BEAT, Frame, event
-from stormcourt.live.protocol import hang_up
+from stormcourt.live.channel import Channel, Newcomers
+from stormcourt.live.feed import Feed
+from stormcourt.live.frames import BEAT, event
 from stormcourt.live.survey import Credentials, News, Question, survey
 
 logger = logging.getLogger(__name__)
@@ -24,70 +21,10 @@ BEAT_SECONDS = 15.0
 RECHECK_SECONDS = 2.0
 #: How long a drawing outlives its last spectator, so that a crowd that reconnects finds it ready.
 LINGER_SECONDS = 30.0
-#: Writes between turns of the event loop, so that other requests are served during a fan-out.
-BATCH = 250
-
-
-Newcomers = list[tuple[Credentials, asyncio.Future[bool]]]
 
 
 class Unavailable(Exception):
     """The database could not be read."""
-
-
-@dataclass(slots=True, eq=False)
-class Spectator:
-    transport: asyncio.Transport
-    gzip: bool
-    credentials: Credentials
-
-
-@dataclass(slots=True, eq=False)
-class Channel:
-    feed: Feed
-    key: str
-    version: Hashable = None
-    drawing: Drawing | None = None
-    frame: Frame = BEAT
-    spectators: set[Spectator] = field(default_factory=set)
-    audience: Counter[Credentials] = field(default_factory=Counter)
-    #: Spectators who have not had the newest frame, as they were still taking an older one.
-    behind: set[Spectator] = field(default_factory=set)
-    waiting: Newcomers = field(default_factory=list)
-    looked: float = 0.0
-    checked: float = 0.0
-    used: float = 0.0
-
-    def add(self, spectator: Spectator) -> None:
-        self.spectators.add(spectator)
-        self.audience[spectator.credentials] += 1
-        if not spectator.transport.is_closing():
-            spectator.transport.write(self.frame.gzipped if spectator.gzip else self.frame.plain)
-
-    def remove(self, spectator: Spectator) -> None:
-        if spectator in self.spectators:
-            self.spectators.remove(spectator)
-            self.behind.discard(spectator)
-            self.audience[spectator.credentials] -= 1
-            if not self.audience[spectator.credentials]:
-                del self.audience[spectator.credentials]
-
-    def end(self, spectator: Spectator) -> None:
-        self.remove(spectator)
-        hang_up(spectator.transport)
-
-    async def send(self, frame: Frame, spectators: list[Spectator]) -> None:
-        """A reader who has not taken the last frame is skipped, so nothing piles up for them."""
-        for start in range(0, len(spectators), BATCH):
-            for spectator in spectators[start : start + BATCH]:
-                transport = spectator.transport
-                if transport.is_closing():
-                    continue
-                if not transport.get_write_buffer_size():
-                    transport.write(frame.gzipped if spectator.gzip else frame.plain)
-                elif frame is not BEAT:
-                    self.behind.add(spectator)
-            await asyncio.sleep(0)
 
 
 class Hub:

@@ -10,9 +10,10 @@ from django.conf import settings
 from django.http.cookie import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
+from stormcourt.live.channel import Channel, Spectator
 from stormcourt.live.feed import Feed
 from stormcourt.live.frames import GZIP_HEADER, chunk
-from stormcourt.live.hub import Channel, Hub, Spectator, Unavailable
+from stormcourt.live.hub import Hub, Unavailable
 from stormcourt.live.survey import Credentials
 
 Scope = MutableMapping[str, Any]

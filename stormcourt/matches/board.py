@@ -1,12 +1,11 @@
 """The public board: drawn once for each change, with no request, and shared by all who watch."""
 
 from itertools import islice
-from threading import Lock
 
-from cachetools import LRUCache, cached
 from markupsafe import Markup
 
 from rulebook.game import Standing
+from stormcourt.matches.caching import by_position
 from stormcourt.matches.commentary import commentary, headline
 from stormcourt.matches.game import Scene, games
 from stormcourt.matches.models import Match
@@ -33,11 +32,7 @@ def verdict(standing: Standing, sides: tuple[str, str]) -> str:
     )
 
 
-@cached(
-    LRUCache(8 * 2**20, getsizeof=lambda board: min(len(board), 2**20)),
-    key=lambda match, position: (match.id, match.revision, position.seq, position.row.at),
-    lock=Lock(),
-)
+@by_position(8 * 2**20)
 def draw_board(match: Match, position: Position) -> Markup:
     game, state = games()[match.game], position.state
     standing = game.rules.standing(state)

@@ -7,13 +7,13 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from stormcourt.broadcast import transcripts
-from stormcourt.broadcast.caching import by_position
 from stormcourt.broadcast.course import course_of
 from stormcourt.broadcast.entries import Entry, entries
 from stormcourt.broadcast.report import report_of
 from stormcourt.clubs.access import has_role
 from stormcourt.clubs.models import User
 from stormcourt.matches.actors import visit_match
+from stormcourt.matches.caching import by_position
 from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import Position, position_of
 from stormcourt.pages.jinja import render_part, url

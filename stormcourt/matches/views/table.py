@@ -55,7 +55,8 @@ def draw_controls(request: HttpRequest, match: Match, actor: Actor, prompt: Prom
         controls=None if prompt else game.controls(desk),
         spans=play.spans_of(game) if sensible is not None and desk.may(sensible) else {},
         may_undo=play.may_undo(position, actor),
-        may_rematch=organises(request.user, match.club) and game.may_rematch(position.setup),
+        organiser=organises(request.user, match.club),
+        may_rematch=game.may_rematch(position.setup),
     )
 
 
