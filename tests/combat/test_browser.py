@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -74,3 +76,10 @@ def test_a_trial_is_run_by_keyboard_without_javascript(site, visit, organiser, m
     page.locator("#roll").press("Enter")
     page.get_by_role("link", name="Marn’s sheet").press("Enter")
     expect(page.get_by_text("Infantry, Tarnsman")).to_be_visible()
+
+
+def test_a_wall_scene_is_not_shrunk_on_a_big_screen(site, visit, organiser, marn, eron):
+    others = [WarriorFactory(club=marn.club) for _ in range(4)]
+    match = fight(organiser, [marn, *others], [eron], "wall")
+    page = visit(f"/matches/{match.id}/screen", size={"width": 1280, "height": 720})
+    expect(page.locator("html")).to_have_attribute("style", re.compile(r"--fit: (0\.[89]|1)"))
