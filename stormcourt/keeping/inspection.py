@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from django.apps import apps
 from django.core.exceptions import PermissionDenied
 from django.db import OperationalError
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 from django.urls import resolve
 from django_htmx.middleware import HtmxDetails
@@ -43,6 +44,9 @@ def inspect(club: Club, owner: User, ids: Collection[str]) -> None:
         with _blaming(f"The competition {competition}"):
             sport = sports()[competition.game]
             read_house(sport.game, sport.house_values(competition))
+            if competition.entrants.exclude(key__in=sport.entrants(club.id).values("id")).exists():
+                raise Refused("one of its entrants has no sheet")
+    _check_transfers(club)
     for match in club.matches.iterator():
         with _blaming(f"The match of {match.started_at:%Y-%m-%d %H:%M}"):
             _check_match(match)
@@ -59,6 +63,16 @@ def _blaming(what: str) -> Iterator[None]:
     except Exception as error:
         cause = str(error).rstrip(".")[:300] if isinstance(error, Refused) else "a value in it is impossible"
         raise Refused(f"{what} cannot be imported: {cause}.") from error
+
+
+def _check_transfers(club: Club) -> None:
+    """They name sheets by plain ids, which no foreign key guards."""
+    unsound = club.registrations.all()
+    for sport in sports().values():
+        people, teams = sport.people(club.id).values("id"), sport.entrants(club.id).values("id")
+        unsound = unsound.exclude(Q(team__in=teams) | Q(team="", waiting=False), person__in=people)
+    if unsound.exists():
+        raise Refused("A transfer names a player or a team that has no sheet.")
 
 
 def _check_match(match: Match) -> None:

@@ -9,7 +9,7 @@ import pytest
 from django.apps import apps
 from playwright.sync_api import expect
 
-from battles.models import Player
+from battles.models import Player, Team
 from combat.models import Warrior
 from stormcourt.clubs.members import admit, invite
 from stormcourt.clubs.models import Club, Invitation, Role, Token, User
@@ -18,6 +18,7 @@ from stormcourt.keeping.archive import PAGE_LIMITS
 from stormcourt.keeping.tables import LEFT_OUT, club_tables, columns_of, in_order
 from stormcourt.keeping.verify import verdicts
 from stormcourt.leagues.seasons import found
+from stormcourt.leagues.transfers import register
 from stormcourt.matches.actors import AUTOPLAY
 from stormcourt.matches.changes import hand_over
 from stormcourt.matches.models import Match, RefereePass
@@ -94,8 +95,9 @@ def sample(db):
 def packed(db, signed_in):
     """The file of a small club, with a player, a season and a finished match."""
     keeper = MembershipFactory(role=Role.OWNER)
-    Player.objects.create(club=keeper.club, name="Asta")
-    found(CompetitionFactory.build(club=keeper.club), {}, keeper.user, names=[])
+    player = Player.objects.create(club=keeper.club, name="Asta")
+    register(player, "", Team.objects.create(club=keeper.club, name="Red Cow").id, keeper.user)
+    found(CompetitionFactory.build(club=keeper.club), {}, keeper.user, names=["Grey Dog"])
     match = dice_match(keeper.club, seasons=1)
     autoplay(match, AUTOPLAY, match.seq, "match")
     return download(signed_in(keeper.user), keeper.club)
@@ -207,7 +209,7 @@ SPOILERS = {
     "null character": change("clubs.club", about="a\0b"),
     "name is missing": change("clubs.club", name=None),
     "started_at cannot be": change("matches.match", started_at="0001-01-01T00:00:00Z"),
-    "names has the wrong shape": change("matches.match", names=[]),
+    "names has the wrong shape": change("matches.match", names=["Grey Dog"]),
     "time zone": change("clubs.club", time_zone="Glorantha/Sartar"),
     "a game that this version does not know": change("matches.match", game="chess"),
     "summary differs": change("matches.match", score_a=999),
@@ -216,6 +218,8 @@ SPOILERS = {
     "does not run from row 1": lambda file, victim: file.tables["matches.logentry"].pop(),
     "does not have": change("matches.logentry", rolls='[{"purpose":"","sides":6,"faces":[7]}]'),
     "a value in it is impossible": change("matches.match", names={}),
+    "entrants has no sheet": change("leagues.entrant", key="a" * 12),
+    "A transfer names": change("leagues.registration", team="a" * 12, waiting=True),
     "The competition": change("leagues.competition", game="chess"),
     "The page of a player": change("battles.player", abilities=[{"name": "Wrestling"}]),
 }
