@@ -54,7 +54,7 @@ def test_names_add_no_line_to_a_text_transcript_or_a_header(client, twins):
 
 @pytest.mark.parametrize(
     ("title", "name"),
-    [("???", 'filename="match.md"'), ("Гроза", "filename*=utf-8''%D0%B3%D1%80%D0%BE%D0%B7%D0%B0.md")],
+    [("???", 'filename="stormcourt.md"'), ("Гроза", "filename*=utf-8''%D0%B3%D1%80%D0%BE%D0%B7%D0%B0.md")],
 )
 def test_any_title_gives_a_usable_file_name(client, club, title, name):
     assert get(client, start(club, title=title), "transcript.md")["Content-Disposition"] == f"inline; {name}"

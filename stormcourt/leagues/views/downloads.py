@@ -5,8 +5,6 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from stormcourt.clubs.access import fetch_club
 from stormcourt.leagues import exports
@@ -15,6 +13,7 @@ from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import names_in, sport_of
 from stormcourt.leagues.statistics import club_scope, competition_scope, tallies_of
+from stormcourt.pages.downloads import download
 from stormcourt.pages.links import full_url
 from stormcourt.spreadsheets.writers import Export, to_csv, to_xlsx
 
@@ -31,10 +30,8 @@ def _download(
     """A file is written again only when its `stamp` changes."""
     if extension not in _FORMATS:
         raise Http404
-    response = HttpResponse(_written(rows, extension, (what, stamp)), _FORMATS[extension][1])
-    filename = f"{slugify(f'{name} {what}', allow_unicode=True)}.{extension}"
-    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-    return response
+    content = _written(rows, extension, (what, stamp))
+    return download(content, _FORMATS[extension][1], f"{name} {what}", extension)
 
 
 @cached(LRUCache(20_000_000, getsizeof=len), key=lambda _, *stamp: stamp, lock=Lock())
