@@ -61,7 +61,7 @@ def add_sample(club: Club, owner: User) -> None:
         start_trial(cast["Temur"], wild, owner, **usual),
     ):
         autoplay(match, AUTOPLAY, match.seq, "match")
-    defenders = [cast["Decius"], cast["Valerian"], *squad("Wall guard", "Ar", "infantry", 3)]
+    defenders = [cast["Decius"], cast["Valerian"], *squad("Wall guard", "Ar", "infantry", 4)]
     attackers = [cast["Philon"], cast["Tassos"], cast["Kyros"], *squad("Marine", "Cos", "infantry", 4)]
     # Too few moves for any run of dice to end a fight.
     fight(

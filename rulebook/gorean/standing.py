@@ -44,13 +44,13 @@ def _staying_power(fighter: Fighter) -> float:
 
 
 def strengths(fight: Fight) -> tuple[float, float]:
-    """The share of each side's hit points that is still in the fight."""
+    """Each side's hit points that are still in the fight, as a share of what the larger side brought."""
     left, whole = [0.0, 0.0], [0, 0]
     for each in fight.fighters.values():
         whole[each.side] += each.sheet.hit_points
         if each.status in IN_THE_FIGHT:
             left[each.side] += _staying_power(each)
-    return left[0] / whole[0], left[1] / whole[1]
+    return left[0] / max(whole), left[1] / max(whole)
 
 
 def standing(fight: Fight) -> Standing:

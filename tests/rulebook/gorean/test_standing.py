@@ -1,7 +1,7 @@
 import pytest
 
 from rulebook.gorean import commands as c
-from tests.rulebook.gorean.table import MISS, duel, rider, tarnsman
+from tests.rulebook.gorean.table import MISS, duel, fight, man, rider, tarnsman
 
 
 @pytest.mark.parametrize("damage", [0, 12])
@@ -17,3 +17,7 @@ def test_a_blow_to_a_kaiila_counts_for_less_than_one_to_its_rider():
         for aim in ("mount", "rider")
     )
     assert 0 < steed < man
+
+
+def test_two_men_with_a_scratch_are_ahead_of_one_without():
+    assert fight({"lugo": man(damage=3), "marn": man()}, {"eron": man()}).standing.lead > 0
