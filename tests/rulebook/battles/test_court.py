@@ -133,7 +133,7 @@ def test_by_house_rule_only_captured_raiders_are_rescued():
     assert game.state.rescuable == ("A2",)
 
 
-def test_the_injured_and_the_sent_off_never_come_back():
+def test_no_rescue_returns_a_player_who_was_hurt_or_dismissed():
     game = (
         Table().line_up().play(c.Depart("A3")).raid("A2", ending="captured").play(c.Depart("A2", "sent_off"))
     )

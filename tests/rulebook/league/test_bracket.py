@@ -55,7 +55,7 @@ def test_the_organiser_may_let_it_stand():
     assert champion(bracket("1234", {**SEMIS, (1, 0): won("1", "4", "4"), (2, 0): final})) == "1"
 
 
-def test_a_correction_that_keeps_the_winner_touches_nothing_later():
+def test_correcting_only_the_score_leaves_later_ties_alone():
     corrected = Started(("1", "4"), played("1", "4", 7, 6))
     assert champion(bracket("1234", {**SEMIS, (1, 0): corrected, (2, 0): won("1", "2", "2")})) == "2"
 
