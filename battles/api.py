@@ -20,7 +20,7 @@ from battles.models import Player, Team, shelf
 from battles.play import SETTINGS, Plan, draw_up, start_battle
 from rulebook.battles.setup import Kind
 from rulebook.battles.setup import Role as AbilityRole
-from rulebook.battles.stored import check_text
+from rulebook.limits import check_text
 from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor, fetch, fetch_club, has_role, listed_for, organises, signed_in
 from stormcourt.clubs.api import Paged, Strict, refuse_errors

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from battles.wording import signed
 from rulebook.battles import commands as c
 from rulebook.battles import options
 from rulebook.battles.seasons import places
@@ -14,6 +13,7 @@ from rulebook.battles.state import Raid, State
 from rulebook.battles.strength import Source, aims, open_augments
 from rulebook.herowars.augments import augment_odds, best_size, expected_gain, flat_bonus
 from rulebook.herowars.ratings import show_rating
+from rulebook.words import signed
 from stormcourt.matches.game import Desk, Names
 from stormcourt.pages.jinja import percent, render_part
 

@@ -8,7 +8,7 @@ from django.db.models import F, Max
 
 from battles.models import Player, Team, stored
 from rulebook.battles.samples import CULTS, generate
-from rulebook.battles.stored import check_text
+from rulebook.limits import check_text
 from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor, organises, signed_in
 from stormcourt.clubs.sheets import copy_of, save_sheet

@@ -36,7 +36,3 @@ FATES: dict[Fate, str] = {
     "driven_off": "driven off",
     "captured": "captured",
 }
-
-
-def signed(number: float) -> str:
-    return f"{number:+}".replace("-", "−")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from battles.wording import AIMS, signed
+from battles.wording import AIMS
 from rulebook.battles import events as e
 from rulebook.battles.events import FYRD, RAIDER, Event
 from rulebook.battles.state import State
 from rulebook.herowars.contests import Contest, Outcome, Result, result_of
 from rulebook.herowars.ratings import show_rating
-from rulebook.words import listed, mention
+from rulebook.words import listed, mention, signed
 from stormcourt.matches.game import Die, Line
 
 #: By whether the raider and the fyrd lost action points: the words, and who gains.

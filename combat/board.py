@@ -18,9 +18,9 @@ from rulebook.gorean.setup import Place
 from rulebook.gorean.standing import strengths
 from rulebook.gorean.state import IN_THE_FIGHT, MISSILES, Fight, Fighter, Mount
 from rulebook.gorean.trial import GOAD_POINTS
-from rulebook.words import mention
+from rulebook.words import counted, mention, signed
 from stormcourt.matches.game import Scene
-from stormcourt.pages.jinja import counted, render_part
+from stormcourt.pages.jinja import render_part
 
 RIBBON = 8
 #: With more fighters than this, cards are drawn small.
@@ -164,7 +164,7 @@ def _conditions(fighter: Fighter, wounded: bool, hemmed_in: bool) -> Iterator[st
         "surrounded": hemmed_in,
         f"held by {len(fighter.gripped_by)}": fighter.gripped_by,
         "skittish": temper == "skittish",
-        f"{fighter.extra_sides:+} sides": fighter.extra_sides,
+        f"{signed(fighter.extra_sides)} sides": fighter.extra_sides,
         f"goaded: {fighter.goaded} of {GOAD_POINTS}": fighter.goaded,
         f"carried by {tag(fighter.carrier)}": fighter.carrier,
         "has consented": fighter.consents_to,

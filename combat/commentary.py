@@ -9,9 +9,8 @@ from rulebook.gorean.increases import REASONS
 from rulebook.gorean.standing import standing
 from rulebook.gorean.state import IN_THE_FIGHT, Fight
 from rulebook.gorean.trial import GOAD_POINTS
-from rulebook.words import listed, mention
+from rulebook.words import counted, listed, mention
 from stormcourt.matches.game import Die, Line
-from stormcourt.pages.jinja import counted
 
 _BLOWS = {
     "charge": "charges {}",

@@ -7,11 +7,11 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from combat.tournament import Tournament as Tournament
-from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
+from rulebook.gorean.checks import HIT_POINTS, LEAST_SIDES, MOST_SIDES
 from rulebook.gorean.kits import KITS
 from rulebook.gorean.muster import MOST_AMMUNITION
 from rulebook.gorean.odds import MOST_HIT_POINTS
-from rulebook.gorean.setup import BREEDS, HIT_POINTS, PASANGS_A_DAY, SPEARS, Arm, Breed, SteedKind
+from rulebook.gorean.setup import BREEDS, PASANGS_A_DAY, SPEARS, Arm, Breed, SteedKind
 from rulebook.gorean.state import CRIPPLING_DAMAGE
 from stormcourt.clubs.keys import id_field
 from stormcourt.clubs.models import Club

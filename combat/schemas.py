@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from combat.models import Body
-from rulebook.gorean.setup import HIT_POINTS, PASANGS_A_DAY, SPEARS, Arm, SteedKind, Training
+from rulebook.gorean.checks import HIT_POINTS
+from rulebook.gorean.setup import PASANGS_A_DAY, SPEARS, Arm, SteedKind, Training
 from stormcourt.clubs.models import Visibility
 
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]

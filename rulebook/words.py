@@ -17,6 +17,16 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
+def counted(number: int, one: str, many: str = "") -> str:
+    """`1 raid`, `1,200 raids`."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def signed(number: float) -> str:
+    """`+3`, `−3`."""
+    return f"{number:+}".replace("-", "−")
+
+
 def with_names(text: str, names: Mapping[str, str]) -> str:
     return _MENTION.sub(lambda found: names.get(found[1], found[1]), text)
 

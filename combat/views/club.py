@@ -5,11 +5,10 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_safe
+from pydantic_core import to_json
 
 from combat import exchange
 from combat.castes import castes_of, save_castes
@@ -19,12 +18,12 @@ from combat.models import SavedScene
 from combat.scene_forms import SceneForm
 from combat.scenes import MOST_SCENES, PLACES, scene_of, scenes_of
 from rulebook.gorean.scenes import SCENES
-from rulebook.words import Refused, listed
+from rulebook.words import Refused, counted, listed
 from stormcourt.clubs.access import fetch_club, organises
 from stormcourt.clubs.keys import digest
 from stormcourt.clubs.models import Role
+from stormcourt.pages.downloads import download
 from stormcourt.pages.forms import posted, render_form
-from stormcourt.pages.jinja import counted
 
 
 def castes(request: HttpRequest, club_id: str) -> HttpResponse:
@@ -92,18 +91,14 @@ def edit_scene(request: HttpRequest, club_id: str, scene_id: str = "") -> HttpRe
     return render_form(request, "combat/scene.html", form, club=club, saved=saved)
 
 
-def download(content: dict[str, Any], name: str) -> HttpResponse:
-    response = JsonResponse(content, json_dumps_params={"indent": 1, "ensure_ascii": False})
-    response["Content-Disposition"] = str(
-        content_disposition_header(True, f"{slugify(name) or 'sheets'}.json")
-    )
-    return response
+def sheet_file(content: dict[str, Any], title: str) -> HttpResponse:
+    return download(to_json(content, indent=1), "application/json", title, "json")
 
 
 @require_safe
 def export_sheets(request: HttpRequest, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id)
-    return download(exchange.export_sheets(club, request.user), f"{club.name} warriors")
+    return sheet_file(exchange.export_sheets(club, request.user), f"{club.name} warriors")
 
 
 class ImportForm(forms.Form):

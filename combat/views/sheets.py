@@ -20,16 +20,17 @@ from combat.models import TRAININGS, Steed, Warrior
 from combat.sheets import STEEDS, WARRIORS, Kind, search
 from combat.squads import in_kit, raise_squad, steed_for
 from combat.trials import copy_trials
-from combat.views.club import download
+from combat.views.club import sheet_file
 from rulebook.gorean import checks, odds
 from rulebook.gorean.kits import KITS
 from rulebook.gorean.setup import Training, days_to_travel
+from rulebook.words import counted
 from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for
 from stormcourt.clubs.models import Role
 from stormcourt.clubs.sheets import copy_of, fetch_to_edit, save_sheet
 from stormcourt.matches.models import Match, Statistic
 from stormcourt.pages.forms import posted, render_form
-from stormcourt.pages.jinja import counted, url
+from stormcourt.pages.jinja import url
 from stormcourt.pages.paging import page_of
 
 _DISTANCE = forms.FloatField(min_value=0, max_value=10**6)
@@ -146,7 +147,7 @@ def change_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpRespons
 @require_safe
 def export_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
     sheet = fetch(request.user, kind.model, sheet_id)
-    return download(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
+    return sheet_file(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
 
 
 def copy_as_squad(request: HttpRequest, sheet_id: str) -> HttpResponse:

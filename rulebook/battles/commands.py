@@ -1,10 +1,9 @@
 """Everything that a team or the referee can ask for."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulebook.battles.setup import Ability
-from rulebook.battles.stored import Stored
+from rulebook.stored import stored
 
 Aim = Literal["attack", "defence", "breath", "edge"]
 #: `winded` is home in time after running out of breath, and `trapped` is not.
@@ -14,8 +13,8 @@ Verdict = Literal["play_on", "warning", "retake", "out", "forfeit"]
 Departure = Literal["injury", "sent_off"]
 
 
-@dataclass(frozen=True, slots=True)
-class LineUp(Stored):
+@stored
+class LineUp:
     """Names a fyrd, heroes or both. `support` sizes the fyrd's free augments: best if None, none if 0."""
 
     team: str
@@ -25,22 +24,22 @@ class LineUp(Stored):
     type: Literal["line_up"] = "line_up"
 
 
-@dataclass(frozen=True, slots=True)
-class Rescue(Stored):
+@stored
+class Rescue:
     """Brings a player back after a wipe, or without one declines to."""
 
     player: str = ""
     type: Literal["rescue"] = "rescue"
 
 
-@dataclass(frozen=True, slots=True)
-class Concede(Stored):
+@stored
+class Concede:
     team: str
     type: Literal["concede"] = "concede"
 
 
-@dataclass(frozen=True, slots=True)
-class Evaluate(Stored):
+@stored
+class Evaluate:
     """Rolls Evaluate Foes for the season's heroes."""
 
     player: str
@@ -48,8 +47,8 @@ class Evaluate(Stored):
     type: Literal["evaluate"] = "evaluate"
 
 
-@dataclass(frozen=True, slots=True)
-class StepIn(Stored):
+@stored
+class StepIn:
     """Starts a raid with dice, with Agility or Running as a free augment if `ability` names one."""
 
     raider: str
@@ -58,8 +57,8 @@ class StepIn(Stored):
     type: Literal["step_in"] = "step_in"
 
 
-@dataclass(frozen=True, slots=True)
-class Attack(Stored):
+@stored
+class Attack:
     """By whoever has the turn. The Long Game takes a bid, and any fitting ability."""
 
     bid: int = 0
@@ -67,8 +66,8 @@ class Attack(Stored):
     type: Literal["attack"] = "attack"
 
 
-@dataclass(frozen=True, slots=True)
-class Augment(Stored):
+@stored
+class Augment:
     """`by` is a fyrdman who rolls alone, or an opponent with this flaw. An edge is twice the size."""
 
     ability: str
@@ -78,23 +77,23 @@ class Augment(Stored):
     type: Literal["augment"] = "augment"
 
 
-@dataclass(frozen=True, slots=True)
-class Wait(Stored):
+@stored
+class Wait:
     """In Cattle Raids the fyrd lets its turn go by, as it may not attack yet."""
 
     type: Literal["wait"] = "wait"
 
 
-@dataclass(frozen=True, slots=True)
-class HeroPoint(Stored):
+@stored
+class HeroPoint:
     """Spends one of this player's hero points on the roll, or without a player lets the roll stand."""
 
     player: str = ""
     type: Literal["hero_point"] = "hero_point"
 
 
-@dataclass(frozen=True, slots=True)
-class RecordRaid(Stored):
+@stored
+class RecordRaid:
     """What happened in a raid on a court. `grabbed` are the fyrdmen who laid hands on the raider."""
 
     raider: str
@@ -105,24 +104,24 @@ class RecordRaid(Stored):
     type: Literal["record_raid"] = "record_raid"
 
 
-@dataclass(frozen=True, slots=True)
-class BreakLine(Stored):
+@stored
+class BreakLine:
     """The fyrd's line breaks, and the raider goes on with a new breath unless he leaves."""
 
     raider_leaves: bool = False
     type: Literal["break_line"] = "break_line"
 
 
-@dataclass(frozen=True, slots=True)
-class StepOut(Stored):
+@stored
+class StepOut:
     """Someone crosses the boundary, willingly or not."""
 
     player: str
     type: Literal["step_out"] = "step_out"
 
 
-@dataclass(frozen=True, slots=True)
-class Stray(Stored):
+@stored
+class Stray:
     """A fyrdman strays over the middle and a waiting hero strikes him."""
 
     fyrdman: str
@@ -130,8 +129,8 @@ class Stray(Stored):
     type: Literal["stray"] = "stray"
 
 
-@dataclass(frozen=True, slots=True)
-class Incident(Stored):
+@stored
+class Incident:
     player: str
     offence: Offence
     verdict: Verdict = "play_on"
@@ -139,8 +138,8 @@ class Incident(Stored):
     type: Literal["incident"] = "incident"
 
 
-@dataclass(frozen=True, slots=True)
-class Depart(Stored):
+@stored
+class Depart:
     """Leaves the match for good."""
 
     player: str
@@ -148,8 +147,8 @@ class Depart(Stored):
     type: Literal["depart"] = "depart"
 
 
-@dataclass(frozen=True, slots=True)
-class Arrive(Stored):
+@stored
+class Arrive:
     """A late player joins between seasons."""
 
     team: str
@@ -159,15 +158,15 @@ class Arrive(Stored):
     type: Literal["arrive"] = "arrive"
 
 
-@dataclass(frozen=True, slots=True)
-class RuleOut(Stored):
+@stored
+class RuleOut:
     player: str
     reason: str
     type: Literal["rule_out"] = "rule_out"
 
 
-@dataclass(frozen=True, slots=True)
-class RuleBack(Stored):
+@stored
+class RuleBack:
     """Puts an eliminated player back where he stood."""
 
     player: str
@@ -175,48 +174,48 @@ class RuleBack(Stored):
     type: Literal["rule_back"] = "rule_back"
 
 
-@dataclass(frozen=True, slots=True)
-class Substitute(Stored):
+@stored
+class Substitute:
     player: str
     replacement: str
     reason: str
     type: Literal["substitute"] = "substitute"
 
 
-@dataclass(frozen=True, slots=True)
-class AwardPoints(Stored):
+@stored
+class AwardPoints:
     team: str
     points: int
     reason: str
     type: Literal["award_points"] = "award_points"
 
 
-@dataclass(frozen=True, slots=True)
-class GrantRaid(Stored):
+@stored
+class GrantRaid:
     """The raiders get one more raid this season."""
 
     reason: str
     type: Literal["grant_raid"] = "grant_raid"
 
 
-@dataclass(frozen=True, slots=True)
-class EndRound(Stored):
+@stored
+class EndRound:
     """The raiders get no more raids this season."""
 
     reason: str
     type: Literal["end_round"] = "end_round"
 
 
-@dataclass(frozen=True, slots=True)
-class SetHurts(Stored):
+@stored
+class SetHurts:
     player: str
     hurts: int
     reason: str
     type: Literal["set_hurts"] = "set_hurts"
 
 
-@dataclass(frozen=True, slots=True)
-class Modify(Stored):
+@stored
+class Modify:
     """The GM's modifier for the rest of the raid. With `action` it takes that side's turn."""
 
     team: str
@@ -227,8 +226,8 @@ class Modify(Stored):
     type: Literal["modify"] = "modify"
 
 
-@dataclass(frozen=True, slots=True)
-class TakeUp(Stored):
+@stored
+class TakeUp:
     """Before the first raid: carries on a match that was begun elsewhere."""
 
     season: int
@@ -241,8 +240,8 @@ class TakeUp(Stored):
     type: Literal["take_up"] = "take_up"
 
 
-@dataclass(frozen=True, slots=True)
-class Abandon(Stored):
+@stored
+class Abandon:
     reason: str
     type: Literal["abandon"] = "abandon"
 

@@ -5,7 +5,7 @@ from rulebook.battles.commands import Arrive, BreakLine, Depart, Ending, Inciden
 from rulebook.battles.seasons import put_out
 from rulebook.battles.setup import TEAM_SIZE, Player, check_player
 from rulebook.battles.state import Move, State, require, require_all
-from rulebook.battles.stored import check_text
+from rulebook.limits import check_text
 from rulebook.words import Refused, mention
 
 MAX_REASON = 200

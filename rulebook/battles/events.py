@@ -1,12 +1,11 @@
 """Everything that can happen. Events carry their outcomes, so a replay needs no rules."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from rulebook.battles.commands import Aim, Departure, Ending, Offence, Verdict
 from rulebook.battles.setup import Kind, Player
-from rulebook.battles.stored import Stored
 from rulebook.herowars.contests import Contest, Outcome, Result
+from rulebook.stored import stored
 
 #: The two parties to a raid with dice.
 RAIDER, FYRD = 0, 1
@@ -17,8 +16,8 @@ How = Literal["struck", "captured", "out_of_court", "strayed", "seized_early", "
 Finish = Literal["nobody_left", "no_fyrd", "no_heroes", "seasons", "conceded", "forfeit", "abandoned"]
 
 
-@dataclass(frozen=True, slots=True)
-class Rated(Stored):
+@stored
+class Rated:
     """A rating with what went into it."""
 
     ability: str
@@ -33,14 +32,14 @@ class Rated(Stored):
         return self.base - self.hurts + self.numbers + self.foes + self.augments
 
 
-@dataclass(frozen=True, slots=True)
-class Stance(Stored):
+@stored
+class Stance:
     attack: Rated
     defence: Rated
 
 
-@dataclass(frozen=True, slots=True)
-class Boost(Stored):
+@stored
+class Boost:
     """One augment, and who rolled it (nobody for a fyrd in unison). A flat one has no contest."""
 
     party: int
@@ -52,8 +51,8 @@ class Boost(Stored):
     contest: Contest | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class StaminaTest(Stored):
+@stored
+class StaminaTest:
     player: str
     rating: int
     face: int
@@ -61,16 +60,16 @@ class StaminaTest(Stored):
     hurt: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Opened(Stored):
+@stored
+class Opened:
     first: str
     chooser: str | None
     tossed: bool
     type: Literal["opened"] = "opened"
 
 
-@dataclass(frozen=True, slots=True)
-class SeasonBegan(Stored):
+@stored
+class SeasonBegan:
     """`calls` are the line-ups to be named, in order."""
 
     season: int
@@ -80,16 +79,16 @@ class SeasonBegan(Stored):
     type: Literal["season_began"] = "season_began"
 
 
-@dataclass(frozen=True, slots=True)
-class TurnPassed(Stored):
+@stored
+class TurnPassed:
     """The other team raids within the same season."""
 
     raiders: str
     type: Literal["turn_passed"] = "turn_passed"
 
 
-@dataclass(frozen=True, slots=True)
-class LinedUp(Stored):
+@stored
+class LinedUp:
     team: str
     fyrd: tuple[str, ...]
     heroes: tuple[str, ...]
@@ -97,21 +96,21 @@ class LinedUp(Stored):
     type: Literal["lined_up"] = "lined_up"
 
 
-@dataclass(frozen=True, slots=True)
-class Tired(Stored):
+@stored
+class Tired:
     tests: tuple[StaminaTest, ...]
     type: Literal["tired"] = "tired"
 
 
-@dataclass(frozen=True, slots=True)
-class Evaluated(Stored):
+@stored
+class Evaluated:
     team: str
     boost: Boost
     type: Literal["evaluated"] = "evaluated"
 
 
-@dataclass(frozen=True, slots=True)
-class SteppedIn(Stored):
+@stored
+class SteppedIn:
     raider: str
     stances: tuple[Stance, Stance]
     breath: int
@@ -119,36 +118,36 @@ class SteppedIn(Stored):
     type: Literal["stepped_in"] = "stepped_in"
 
 
-@dataclass(frozen=True, slots=True)
-class SquaredUp(Stored):
+@stored
+class SquaredUp:
     """The action points with which the raider and the fyrd start a Long Game raid."""
 
     points: tuple[int, int]
     type: Literal["squared_up"] = "squared_up"
 
 
-@dataclass(frozen=True, slots=True)
-class Breathed(Stored):
+@stored
+class Breathed:
     raider: str
     contest: Contest
     held: bool
     type: Literal["breathed"] = "breathed"
 
 
-@dataclass(frozen=True, slots=True)
-class Augmented(Stored):
+@stored
+class Augmented:
     boost: Boost
     kind: Kind
     type: Literal["augmented"] = "augmented"
 
 
-@dataclass(frozen=True, slots=True)
-class Waited(Stored):
+@stored
+class Waited:
     type: Literal["waited"] = "waited"
 
 
-@dataclass(frozen=True, slots=True)
-class Attacked(Stored):
+@stored
+class Attacked:
     """The attacker comes first in `rated` and in the contest."""
 
     party: int
@@ -160,28 +159,28 @@ class Attacked(Stored):
     type: Literal["attacked"] = "attacked"
 
 
-@dataclass(frozen=True, slots=True)
-class PointOffered(Stored):
+@stored
+class PointOffered:
     party: int
     type: Literal["point_offered"] = "point_offered"
 
 
-@dataclass(frozen=True, slots=True)
-class PointSpent(Stored):
+@stored
+class PointSpent:
     party: int
     player: str
     contest: Contest
     type: Literal["point_spent"] = "point_spent"
 
 
-@dataclass(frozen=True, slots=True)
-class PointKept(Stored):
+@stored
+class PointKept:
     party: int
     type: Literal["point_kept"] = "point_kept"
 
 
-@dataclass(frozen=True, slots=True)
-class Exchanged(Stored):
+@stored
+class Exchanged:
     """The raider's and the fyrd's action points, and who acts next."""
 
     before: tuple[int, int]
@@ -190,13 +189,13 @@ class Exchanged(Stored):
     type: Literal["exchanged"] = "exchanged"
 
 
-@dataclass(frozen=True, slots=True)
-class LineBroke(Stored):
+@stored
+class LineBroke:
     type: Literal["line_broke"] = "line_broke"
 
 
-@dataclass(frozen=True, slots=True)
-class RaidEnded(Stored):
+@stored
+class RaidEnded:
     """`struck` holds all who fall to the raider, and `outcome` is his side of the deciding contest."""
 
     raider: str
@@ -209,15 +208,15 @@ class RaidEnded(Stored):
     type: Literal["raid_ended"] = "raid_ended"
 
 
-@dataclass(frozen=True, slots=True)
-class Retaken(Stored):
+@stored
+class Retaken:
     """The raid under way does not count."""
 
     type: Literal["retaken"] = "retaken"
 
 
-@dataclass(frozen=True, slots=True)
-class Fouled(Stored):
+@stored
+class Fouled:
     """A player falls outside a raid's own result."""
 
     player: str
@@ -226,22 +225,22 @@ class Fouled(Stored):
     type: Literal["fouled"] = "fouled"
 
 
-@dataclass(frozen=True, slots=True)
-class Eliminated(Stored):
+@stored
+class Eliminated:
     players: tuple[str, ...]
     how: How
     type: Literal["eliminated"] = "eliminated"
 
 
-@dataclass(frozen=True, slots=True)
-class Scored(Stored):
+@stored
+class Scored:
     team: str
     points: int
     type: Literal["scored"] = "scored"
 
 
-@dataclass(frozen=True, slots=True)
-class Wiped(Stored):
+@stored
+class Wiped:
     """This team's fyrd is gone."""
 
     team: str
@@ -250,8 +249,8 @@ class Wiped(Stored):
     type: Literal["wiped"] = "wiped"
 
 
-@dataclass(frozen=True, slots=True)
-class Rescued(Stored):
+@stored
+class Rescued:
     """Without a player, the rescue was declined."""
 
     team: str
@@ -260,8 +259,8 @@ class Rescued(Stored):
     type: Literal["rescued"] = "rescued"
 
 
-@dataclass(frozen=True, slots=True)
-class Judged(Stored):
+@stored
+class Judged:
     player: str
     offence: Offence
     verdict: Verdict
@@ -269,61 +268,61 @@ class Judged(Stored):
     type: Literal["judged"] = "judged"
 
 
-@dataclass(frozen=True, slots=True)
-class Departed(Stored):
+@stored
+class Departed:
     player: str
     why: Departure
     type: Literal["departed"] = "departed"
 
 
-@dataclass(frozen=True, slots=True)
-class Arrived(Stored):
+@stored
+class Arrived:
     team: str
     player: Player
     hero: bool = False
     type: Literal["arrived"] = "arrived"
 
 
-@dataclass(frozen=True, slots=True)
-class Ruled(Stored):
+@stored
+class Ruled:
     """Comes before the events that carry the ruling out."""
 
     reason: str
     type: Literal["ruled"] = "ruled"
 
 
-@dataclass(frozen=True, slots=True)
-class Returned(Stored):
+@stored
+class Returned:
     player: str
     fyrd: bool
     hero: bool
     type: Literal["returned"] = "returned"
 
 
-@dataclass(frozen=True, slots=True)
-class Substituted(Stored):
+@stored
+class Substituted:
     player: str
     replacement: str
     type: Literal["substituted"] = "substituted"
 
 
-@dataclass(frozen=True, slots=True)
-class RaidsSet(Stored):
+@stored
+class RaidsSet:
     team: str
     made: int
     allowed: int
     type: Literal["raids_set"] = "raids_set"
 
 
-@dataclass(frozen=True, slots=True)
-class HurtsSet(Stored):
+@stored
+class HurtsSet:
     player: str
     hurts: int
     type: Literal["hurts_set"] = "hurts_set"
 
 
-@dataclass(frozen=True, slots=True)
-class Modified(Stored):
+@stored
+class Modified:
     party: int
     aids: Aim
     amount: int
@@ -331,8 +330,8 @@ class Modified(Stored):
     type: Literal["modified"] = "modified"
 
 
-@dataclass(frozen=True, slots=True)
-class Ended(Stored):
+@stored
+class Ended:
     winner: str | None
     why: Finish
     type: Literal["ended"] = "ended"

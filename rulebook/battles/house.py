@@ -1,11 +1,10 @@
 """The mode, the variant and every other setting that a club may choose."""
-# ruff: noqa: RUF009
 
-from dataclasses import dataclass
 from typing import Literal
 
-from rulebook.battles.stored import Stored, check_text
 from rulebook.house import check_house_rules, house_rule, house_rules
+from rulebook.limits import check_text
+from rulebook.stored import stored
 from rulebook.words import Refused
 
 Mode = Literal["court", "short", "long"]
@@ -24,8 +23,8 @@ USUAL_SEASONS, RETALIATION_SEASONS = 6, 5
 _GAME, _SEASONS, _POINTS, _DICE, _CUSTOMS = "The game", "Seasons", "Points", "With dice", "Local customs"
 
 
-@dataclass(frozen=True, slots=True)
-class House(Stored):
+@stored
+class House:
     mode: Mode = house_rule(
         "court",
         "Mode",

@@ -9,7 +9,6 @@ from rulebook.battles.court import require_raider
 from rulebook.battles.events import FYRD, RAIDER, Boost, Rated
 from rulebook.battles.results import settle
 from rulebook.battles.state import Move, Raid, State, require, under_way
-from rulebook.battles.stored import check_number
 from rulebook.battles.strength import (
     Free,
     Source,
@@ -27,6 +26,7 @@ from rulebook.herowars.augments import EDGE_PER_SIZE, EFFECTS, check_size, flat_
 from rulebook.herowars.contests import DEFEATS, PAIRS, Contest, outcome_counts, roll_contest
 from rulebook.herowars.extended import highest_bid, starting_points
 from rulebook.herowars.ratings import show_rating
+from rulebook.limits import check_number
 from rulebook.words import Refused, mention
 
 

@@ -9,7 +9,7 @@ from rulebook.battles.policy import policy
 from rulebook.battles.setup import Setup
 from rulebook.battles.state import State, begin
 from rulebook.game import Rules, Span, Standing, Tally
-from rulebook.words import mention
+from rulebook.words import counted, mention
 
 __all__ = ["RULES", "Command", "Event", "Setup", "State"]
 
@@ -46,7 +46,7 @@ def progress(state: State) -> str:
 
 
 def _finish(state: State, result: Ended) -> str:
-    seasons = f"{state.season} season{'s' if state.season > 1 else ''}"
+    seasons = counted(state.season, "season")
     if result.winner is None:
         return f"Level after {seasons}"
     loser = state.sides[1 - state.team_index(result.winner)].id

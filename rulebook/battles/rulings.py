@@ -7,7 +7,7 @@ from rulebook.battles.events import FYRD, RAIDER
 from rulebook.battles.raids import breathe, require_aim, require_free_hand, skip_idle_fyrd
 from rulebook.battles.seasons import begin_season, put_out
 from rulebook.battles.state import Move, State, require, require_all, under_way
-from rulebook.battles.stored import check_number, check_text
+from rulebook.limits import check_number, check_text
 from rulebook.words import Refused, mention
 
 MAX_RAIDS, MAX_HURTS, MAX_POINTS, MAX_MODIFIER, MAX_SEASON = 30, 20, 999, 100, 999

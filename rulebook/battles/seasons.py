@@ -6,9 +6,9 @@ from rulebook.battles.events import How, Post
 from rulebook.battles.house import RETALIATION_SEASONS
 from rulebook.battles.setup import FYRD_SIZE, check_setup
 from rulebook.battles.state import Ids, Move, Side, State, require, require_all
-from rulebook.battles.stored import check_number
 from rulebook.herowars.augments import MAX_SIZE
 from rulebook.herowars.contests import ability_test
+from rulebook.limits import check_number
 from rulebook.words import Refused, mention
 
 

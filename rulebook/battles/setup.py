@@ -1,11 +1,12 @@
 """What a match starts from: two teams, the values on their sheets, and the house rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from rulebook.battles.house import House, check_house
-from rulebook.battles.stored import Stored, check_number, check_text
 from rulebook.herowars.ratings import MAX_RATING
+from rulebook.limits import check_number, check_text
+from rulebook.stored import stored
 from rulebook.words import Refused, mention
 
 Kind = Literal["mundane", "magic", "flaw"]
@@ -27,29 +28,29 @@ TEAM_SIZE, FYRD_SIZE = 7, 4
 MAX_ABILITIES, MAX_ABILITY_NAME, MAX_HERO_POINTS = 40, 60, 99
 
 
-@dataclass(frozen=True, slots=True)
-class Ability(Stored):
+@stored
+class Ability:
     name: str
     rating: int
     kind: Kind = "mundane"
     role: Role = "augment"
 
 
-@dataclass(frozen=True, slots=True)
-class Player(Stored):
+@stored
+class Player:
     id: str
     abilities: tuple[Ability, ...] = ()
     hero_points: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Team(Stored):
+@stored
+class Team:
     id: str
     players: tuple[Player, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Setup(Stored):
+@stored
+class Setup:
     teams: tuple[Team, Team]
     house: House = field(default_factory=House)
     #: The team that raids first; without one the plate is tossed.

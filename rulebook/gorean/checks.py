@@ -5,6 +5,7 @@ from collections.abc import Callable
 Faces = tuple[int, ...]
 
 HIT = 15
+HIT_POINTS = 20
 LEAST_SIDES, MOST_SIDES, CHART_END = 15, 95, 100
 WARRIOR_SIDES, COMMON_SIDES = 23, 20
 UNHORSING_FACE = 21

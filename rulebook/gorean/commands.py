@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rulebook.gorean.setup import Combatant
-from rulebook.gorean.stored import stored
+from rulebook.stored import stored
 
 Aim = Literal["rider", "mount"]
 Missile = Literal["bow", "crossbow", "thrown_spear", "bola"]

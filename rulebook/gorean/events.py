@@ -4,7 +4,7 @@ from typing import Literal
 
 from rulebook.gorean.commands import Aim, Missile, OfferKind, Via, Weapon
 from rulebook.gorean.setup import Combatant
-from rulebook.gorean.stored import stored
+from rulebook.stored import stored
 
 Status = Literal["fighting", "falling", "escaping", "out", "dead", "fled", "bound", "captive", "yielded"]
 Manner = Literal[Weapon, "charge", "set_spear", "spikes"]

@@ -1,8 +1,8 @@
 """The points on which tables differ. Each default is the rule as we play it."""
 
 from rulebook.gorean.checks import UNHORSING_FACE
-from rulebook.gorean.stored import stored
 from rulebook.house import house_rule
+from rulebook.stored import stored
 
 
 @stored

@@ -8,29 +8,17 @@ from rulebook.gorean.odds import MOST_HIT_POINTS
 from rulebook.gorean.setup import BREEDS, Beast, Combatant, FightSetup, Place
 from rulebook.gorean.state import CRIPPLING_DAMAGE
 from rulebook.house import check_house_rules
+from rulebook.limits import check_number, check_text
 from rulebook.words import Refused, mention
 
 MOST_FIGHTERS, MOST_PLACES, MOST_AMMUNITION = 400, 20, 999
 MOST_HEIGHT, MOST_FEET = 1000, 30_000
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-
-
-def check_number(what: str, value: int, least: int, most: int) -> None:
-    if not least <= value <= most:
-        raise Refused(f"{what} must be from {least} to {most}.")
-
-
-def check_text(what: str, text: str, most: int, required: bool = True) -> None:
-    if required and not text.strip():
-        raise Refused(f"{what} is missing.")
-    if len(text) > most or _CONTROL.search(text):
-        raise Refused(f"{what} must be plain text of at most {most} characters.")
 
 
 def check_setup(setup: FightSetup) -> None:
     check_house_rules(setup.house)
-    check_text("The host city", setup.host_city, 100, required=False)
-    check_number("The attempt at the trial", setup.trial, 0, 2)
+    check_text(setup.host_city, "The host city", 100, needed=False)
+    check_number(setup.trial, "The attempt at the trial", 0, 2)
     check_places(setup.places)
     _check_ids(setup.sides, ())
     check_fighters(setup.fighters, {place.id: place for place in setup.places}, (), 0)
@@ -42,15 +30,15 @@ def check_setup(setup: FightSetup) -> None:
 
 
 def check_places(places: Sequence[Place]) -> None:
-    check_number("The number of places", len(places), 1, MOST_PLACES)
+    check_number(len(places), "The number of places", 1, MOST_PLACES)
     _check_ids([place.id for place in places], ())
     ground = {place.id for place in places if not place.sky}
     if not ground:
         raise Refused("The sky needs ground below it. Add a place to land on.")
     for place in places:
-        check_text("A place's name", place.name, 60)
-        check_number(f"The height of {place.name}", place.height, -MOST_HEIGHT, MOST_HEIGHT)
-        check_number(f"The height in feet of {place.name}", place.feet, 0, MOST_FEET)
+        check_text(place.name, "A place's name", 60)
+        check_number(place.height, f"The height of {place.name}", -MOST_HEIGHT, MOST_HEIGHT)
+        check_number(place.feet, f"The height in feet of {place.name}", 0, MOST_FEET)
         if not ground.issuperset(place.reach) or (place.sky and place.reach):
             raise Refused(f"{place.name}: only places on the ground can be within a sword's reach.")
         if place.sky and (place.open_ground or place.barricade or place.spikes or place.on_foot_only):
@@ -65,13 +53,13 @@ def check_fighters(
     _check_ids([each.id for each in fighters] + [each.steed.id for each in fighters if each.steed], taken)
     for each in fighters:
         name = mention(each.id)
-        check_number(f"{name}'s side", each.side, 0, 1)
-        check_number(f"The sides of {name}'s caste dice", each.dice, LEAST_SIDES, MOST_SIDES)
-        check_text(f"{name}'s Home Stone", each.home_stone, 100, required=False)
-        check_text(f"{name}'s squad", each.squad, 100, required=False)
+        check_number(each.side, f"{name}'s side", 0, 1)
+        check_number(each.dice, f"The sides of {name}'s caste dice", LEAST_SIDES, MOST_SIDES)
+        check_text(each.home_stone, f"{name}'s Home Stone", 100, needed=False)
+        check_text(each.squad, f"{name}'s squad", 100, needed=False)
         _check_health(each)
         for count in (each.arrows, each.bolts, each.spears, each.bolas):
-            check_number(f"{name}'s ammunition", count or 0, 0, MOST_AMMUNITION)
+            check_number(count or 0, f"{name}'s ammunition", 0, MOST_AMMUNITION)
         if len({*each.trainings, *each.weapons}) < len(each.trainings) + len(each.weapons):
             raise Refused(f"{name} has the same training or weapon twice.")
         if each.place not in places:
@@ -95,10 +83,10 @@ def _check_steed(fighter: Combatant, place: Place) -> None:
 
 def _check_health(body: Combatant | Beast) -> None:
     name = mention(body.id)
-    check_number(f"{name}'s hit points", body.hit_points, 1, MOST_HIT_POINTS)
+    check_number(body.hit_points, f"{name}'s hit points", 1, MOST_HIT_POINTS)
     if body.damage >= body.hit_points:
         raise Refused(f"{name} has no hit points left. Heal the wounds on the sheet first.")
-    check_number(f"{name}'s damage", body.damage, 0, body.hit_points)
+    check_number(body.damage, f"{name}'s damage", 0, body.hit_points)
 
 
 def _check_ids(ids: Sequence[str], taken: Collection[str]) -> None:

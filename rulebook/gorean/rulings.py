@@ -5,6 +5,7 @@ from rulebook.gorean import commands as c
 from rulebook.gorean import events as e
 from rulebook.gorean.effects import barred_from, disengage, go, hinder, release, remove, unseat
 from rulebook.gorean.state import CRIPPLING_DAMAGE, Fighter, Play
+from rulebook.limits import check_number, check_text
 from rulebook.words import Refused, mention
 
 MOST_RULED_SIDES = 5
@@ -12,7 +13,7 @@ LONGEST_REASON = 300
 
 
 def rule(play: Play, ruling: c.Ruling) -> None:
-    muster.check_text("The reason for the ruling", ruling.reason, LONGEST_REASON)
+    check_text(ruling.reason, "The reason for the ruling", LONGEST_REASON)
     if play.state.questions and not isinstance(ruling, c.RuleNote | c.EndFight):
         raise Refused("Answer the open question first, or undo the move that raised it.")
     if play.state.awaits_approach and isinstance(ruling, c.RuleCondition):
@@ -37,10 +38,10 @@ def rule(play: Play, ruling: c.Ruling) -> None:
         case c.RuleSteed(fighter, _, steed):
             _steed(play, _present(play, fighter), steed)
         case c.RuleSides(fighter, sides):
-            muster.check_number("The sides added", sides, -MOST_RULED_SIDES, MOST_RULED_SIDES)
+            check_number(sides, "The sides added", -MOST_RULED_SIDES, MOST_RULED_SIDES)
             play.emit(e.ConditionSet(_present(play, fighter).id, "extra_sides", sides))
         case c.RuleAmmunition(fighter, weapon, count):
-            muster.check_number("Ammunition", count, 0, muster.MOST_AMMUNITION)
+            check_number(count, "Ammunition", 0, muster.MOST_AMMUNITION)
             play.emit(e.AmmunitionSet(play.state.fighter(fighter).id, weapon, count))
 
 
@@ -52,7 +53,7 @@ def _present(play: Play, id: str) -> Fighter:
 
 
 def _damage_fighter(play: Play, fighter: Fighter, damage: int) -> None:
-    muster.check_number(f"{mention(fighter.id)}'s damage", damage, 0, fighter.sheet.hit_points)
+    check_number(damage, f"{mention(fighter.id)}'s damage", 0, fighter.sheet.hit_points)
     play.emit(e.DamageSet(fighter.id, damage))
     if damage == fighter.sheet.hit_points and fighter.status in ("fighting", "bound", "captive"):
         blows.put_out(play, fighter)
@@ -64,7 +65,7 @@ def _damage_steed(play: Play, id: str, damage: int) -> None:
     steed = next((each for each in play.state.steeds() if each.id == id), None)
     if steed is None:
         raise Refused("No such fighter or steed is in this fight.")
-    muster.check_number(f"{mention(id)}'s damage", damage, 0, steed.sheet.hit_points)
+    check_number(damage, f"{mention(id)}'s damage", 0, steed.sheet.hit_points)
     rider = play.state.rider_of(id)
     if rider and damage > steed.damage:
         _present(play, rider.id)

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from rulebook.gorean.checks import WARRIOR_SIDES
+from rulebook.gorean.checks import HIT_POINTS, WARRIOR_SIDES
 from rulebook.gorean.house import FightRules
-from rulebook.gorean.stored import stored
+from rulebook.stored import stored
 
 Training = Literal["infantry", "archer", "crossbowman", "spearman", "bola_thrower", "cavalry", "tarnsman"]
 Arm = Literal["sword", "spear", "lance", "bow", "crossbow", "bola"]
@@ -20,7 +20,6 @@ SteedKind = Literal[
 ]
 Terms = Literal["spar", "wounds", "death"]
 
-HIT_POINTS = 20
 SPEARS = 3
 PASANGS_A_DAY = 90
 TERMS: dict[Terms, str] = {

@@ -1,6 +1,5 @@
 """`stormcourt simulate battles` and `stormcourt simulate combat`. Neither loads Django."""
 
-import json
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -8,6 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from stormcourt.commands.printing import json_option, print_json
 
 if TYPE_CHECKING:
     from rulebook.simulate import Results
@@ -25,7 +26,7 @@ def simulate() -> None:
 
 def _counting(command: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        click.option("--json", "as_json", is_flag=True, help="Print JSON, for a script."),
+        json_option,
         click.option("--cores", type=click.IntRange(1, 61), help="By default, all. The answer is the same."),
         click.option("--seed", default=0, show_default=True, help="The same seed gives the same answer."),
         click.option("--matches", type=click.IntRange(1, MOST_MATCHES), default=1000, show_default=True),
@@ -51,7 +52,7 @@ def battles(mode: Any, variant: str, matches: int, seed: int, cores: int | None,
 
     starts = [begin(setup) for setup in setups(mode, variant)]
     results = _played(partial(play, starts, seed), matches, cores)
-    click.echo(_as_json(results) if as_json else _for_a_person(results, ("Team A", "Team B"), UNIT))
+    _print(results, ("Team A", "Team B"), UNIT, as_json)
 
 
 @simulate.command()
@@ -65,7 +66,7 @@ def combat(scenario: str, matches: int, seed: int, cores: int | None, as_json: b
 
     starts = [begin(setup) for setup in setups(scenario)]
     results = _played(partial(play, starts, seed), matches, cores)
-    click.echo(_as_json(results) if as_json else _for_a_person(results, ("First side", "Second side"), UNIT))
+    _print(results, ("First side", "Second side"), UNIT, as_json)
 
 
 def _played(play: Callable[[range], "Results"], matches: int, cores: int | None) -> "Results":
@@ -86,8 +87,11 @@ def _played(play: Callable[[range], "Results"], matches: int, cores: int | None)
     return total
 
 
-def _as_json(results: "Results") -> str:
-    return json.dumps({name: getattr(results, name) for name in ("matches", "wins", "draws", "unfinished")})
+def _print(results: "Results", sides: tuple[str, str], unit: str, as_json: bool) -> None:
+    if as_json:
+        print_json({name: getattr(results, name) for name in ("matches", "wins", "draws", "unfinished")})
+    else:
+        click.echo(_for_a_person(results, sides, unit))
 
 
 def _for_a_person(results: "Results", sides: tuple[str, str], unit: str) -> str:

@@ -8,7 +8,7 @@ from ninja import Router, Status
 from battles.api import BattleIn, plan_of
 from combat.api import FightIn
 from rulebook.gorean import odds
-from rulebook.gorean.setup import HIT_POINTS
+from rulebook.gorean.checks import HIT_POINTS
 from rulebook.herowars.augments import augment_odds, best_size, check_size, expected_gain
 from rulebook.herowars.contests import contest_odds
 from rulebook.herowars.ratings import read_rating

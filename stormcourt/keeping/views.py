@@ -9,8 +9,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -20,6 +18,7 @@ from stormcourt.clubs.models import Club, Role, User
 from stormcourt.keeping.archive import PAGE_LIMITS, SUFFIX
 from stormcourt.keeping.arrival import AlreadyHere, import_club
 from stormcourt.keeping.export import export_club
+from stormcourt.pages.downloads import download
 from stormcourt.pages.forms import posted, render_form
 
 #: One import at a time, so that the other threads are left for matches.
@@ -40,9 +39,8 @@ class ImportForm(forms.Form):
 def export(request: HttpRequest, club_id: str) -> HttpResponse:
     club, file = fetch_club(request.user, club_id, Role.OWNER), BytesIO()
     export_club(club, file, signed_in(request.user))
-    name = f"{slugify(club.name) or 'club'}-{timezone.localdate(timezone=club.zone)}{SUFFIX}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(file.getvalue(), "application/octet-stream", headers=headers)
+    title = f"{club.name} {timezone.localdate(timezone=club.zone)}"
+    return download(file.getvalue(), "application/octet-stream", title, SUFFIX.removeprefix("."))
 
 
 def import_page(request: HttpRequest) -> HttpResponse:

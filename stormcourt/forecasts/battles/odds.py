@@ -18,6 +18,7 @@ from rulebook.battles.sheets import usual_ability
 from rulebook.herowars.augments import MAX_SIZE, augment_odds, best_size, expected_gain, resistance
 from rulebook.herowars.contests import DEFEATS, PAIRS, VICTORIES, contest_odds, outcome_counts
 from rulebook.herowars.ratings import show_rating
+from rulebook.words import signed
 from stormcourt.clubs.access import fetch_club, listed_for
 from stormcourt.forecasts.battles.fields import RatingField
 from stormcourt.forecasts.battles.raids import ask_raid
@@ -136,7 +137,7 @@ def augment(request: HttpRequest) -> HttpResponse:
                 for each, gain in gains.items()
             ],
             "effects": [
-                chance_bar(f"{effect:+}", chance, "good" if effect > 0 else "bad")
+                chance_bar(signed(effect), chance, "good" if effect > 0 else "bad")
                 if effect
                 else chance_bar("Nothing", chance)
                 for effect, chance in augment_odds(rating, size).items()

@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from rulebook.gorean import odds
-from rulebook.gorean.setup import HIT_POINTS
+from rulebook.gorean.checks import HIT_POINTS
 from rulebook.words import Refused
 from stormcourt.forecasts.views.asked import asked, chance_bar
 from stormcourt.pages.charts import LineChart, line_chart

@@ -1,17 +1,10 @@
-"""What set-ups, commands and events have in common."""
+"""Refuses text and numbers that are out of bounds, in the same words for every game."""
 
 import re
 
 from rulebook.words import Refused
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-
-
-class Stored:
-    """Kept in the log for good: never reuse a tag, and give a new field the old behaviour as its default."""
-
-    __slots__ = ()
-    __pydantic_config__ = {"extra": "forbid"}
 
 
 def check_text(text: str, what: str, most: int, needed: bool = True) -> None:
