@@ -7,18 +7,24 @@
   const actor = controls?.dataset.actor;
   if (!actor) return;
   const DOUBLE_TAP = 350;
+  // Replies that sending the same tap again cannot change.
+  const NEVER = [400, 413, 422];
   const outbox = `stormcourt:${play.dataset.match}:${actor}`;
   const entered = new Map();
-  let pending = null, sending = false, tappedAt = -Infinity, retry;
+  let pending = null, sending = false, tappedAt = -Infinity, retry, pressed;
 
   const seqOf = (part) => Number(part.querySelector("[data-seq]")?.dataset.seq ?? part.dataset.seq);
   const isChoice = (input) => input.type === "radio" || input.type === "checkbox";
   const keyOf = (input) => [input.form?.id, input.name, input.type === "checkbox" && input.value].join();
+  const labelOf = (button) => button.innerText.trim().split("\n")[0];
 
   function keep(tap) {
+    const settled = JSON.stringify(pending);
     pending = tap;
     try {
-      tap ? localStorage.setItem(outbox, JSON.stringify(tap)) : localStorage.removeItem(outbox);
+      if (tap) localStorage.setItem(outbox, JSON.stringify(tap));
+      // What is stored may by now be another tab's.
+      else if (localStorage.getItem(outbox) === settled) localStorage.removeItem(outbox);
     } catch {
       // With storage switched off, the tap is still resent while this page stays open.
     }
@@ -48,17 +54,20 @@
     const slow = setTimeout(() => waiting.hidden && sayWaiting("The signal is slow."), 1500);
     const csrfmiddlewaretoken = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
     const values = { ...pending.values, csrfmiddlewaretoken, acting_as: actor };
-    htmx.ajax("POST", pending.url, { source: play, values, handler: answered })
+    const tap = pending;
+    // A tap can be discarded on its way. Its reply then says nothing about the one made after it.
+    const handler = (_, { xhr }) => tap === pending && answered(xhr);
+    htmx.ajax("POST", tap.url, { source: play, values, handler })
       .catch(() => sayWaiting("There is no signal. It will be sent by itself."))
       .finally(() => {
         clearTimeout(slow);
         sending = false;
-        if (pending) retry = setTimeout(send, 2000);
+        if (pending) retry = setTimeout(send, tap === pending ? 2000 : 0);
         else catchUp();
       });
   }
 
-  function answered(_, { xhr }) {
+  function answered(xhr) {
     const reply = parsed(xhr);
     if (reply.getElementById("controls")) {
       keep(null);
@@ -67,7 +76,15 @@
     }
     const signedOut = [401, 403, 404].includes(xhr.status);
     const cause = reply.getElementById("cause")?.textContent ?? "The server did not take it.";
+    if (NEVER.includes(xhr.status)) return giveUp(cause);
     sayWaiting(signedOut ? "You are signed out, or your link was revoked." : cause, signedOut);
+  }
+
+  function giveUp(cause) {
+    const notice = Object.assign(document.createElement("p"), { className: "notice error" });
+    notice.textContent = `“${pending.label}” was not entered. ${cause}`;
+    document.getElementById("notice").replaceChildren(notice);
+    keep(null);
   }
 
   const parsed = (xhr) => new DOMParser().parseFromString(xhr.response, "text/html");
@@ -89,7 +106,15 @@
     if (!fresh) restore(open);
     htmx.process(controls);
     if (own) controls.querySelector("[autofocus]")?.focus();
-    if (focused && !controls.contains(document.activeElement)) controls.focus({ preventScroll: true });
+    if (focused && !controls.contains(document.activeElement)) refocus(own && pressed);
+  }
+
+  // Someone at a keyboard stays on the button that they pressed, or else on the main one.
+  function refocus(label) {
+    const buttons = label ? [...controls.querySelectorAll("button:enabled")].filter(labelOf) : [];
+    const next = buttons.find((button) => labelOf(button) === label) ?? buttons.find((button) => button.matches(".primary"));
+    next?.focus();
+    if (!controls.contains(document.activeElement)) controls.focus({ preventScroll: true });
   }
 
   function restore(open) {
@@ -123,9 +148,17 @@
     tappedAt = performance.now();
     const data = new FormData(form, submitter);
     const values = Object.fromEntries([...data.keys()].map((name) => [name, data.getAll(name)]));
-    const label = (submitter?.innerText || "your move").trim().split("\n")[0];
+    const label = (submitter && labelOf(submitter)) || "your move";
+    if (!form.matches(".dice-prompt")) pressed = submitter?.matches(":focus-visible") && label;
     keep({ url: form.getAttribute("action"), values, label });
     send();
+  });
+
+  // The box for faces takes several pasted lines, but Enter sends it as it would any other.
+  controls.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || !event.target.matches("[data-enter-submits]")) return;
+    event.preventDefault();
+    event.target.form.querySelector("button").click();
   });
 
   waiting.querySelector("button").addEventListener("click", () => {

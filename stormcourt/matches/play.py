@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from rulebook.dice import NeedsRoll, RecordedDice
+from rulebook.dice import Dice, NeedsRoll, RecordedDice
 from rulebook.game import Span, Step, Who
 from rulebook.simulate import MOVE_LIMIT
 from rulebook.words import Refused, listed, with_names
@@ -71,23 +71,52 @@ def play(
 ) -> Position:
     """One command: the rules' own dataclass, or JSON-like input with the page's `form` if there is one."""
     game, dice = games()[match.game], _dice_for(match, actor, dice)
-    raw = command if isinstance(command, dict) else None
-    asked = raw if raw is not None else game.codec.command.dump_python(command, mode="json")
+    asked = command if isinstance(command, dict) else game.codec.command.dump_python(command, mode="json")
     names: dict[str, str] = {}
 
     def act(position: Position, who: Who, request: str) -> Position:
-        given = command
-        if raw is not None and game.prepare:
-            given, newcomers = game.prepare(match, position.state, who, dict(raw), form or {})
-            names.update(newcomers)
-        if raw is not None:
-            given = checked(game.codec.command, given)
-        if not game.rules.permits(position.state, given, who):
-            raise PermissionDenied("That move is not yours to make just now.")
+        given = _permitted(match, position.state, who, command, form, names)
         return _answered(match, _decided(game, position, given, dice, actor, request))
 
     request = digest(json.dumps([asked, dice.unused], sort_keys=True))[:32]
     return _write(match, actor, expected_seq, request, act, names)
+
+
+def rehearsal(
+    match: Match, actor: Actor, seq: int, command: Any, form: Mapping[str, Any]
+) -> tuple[Callable[[Dice], object], Names]:
+    """A way to try a command on any dice without storing it, and the names that its rolls may mention."""
+    state, names = position_of(match).at(seq).state, dict(match.names)
+    with _spoken(names):
+        given = _permitted(match, state, _player(match, actor, state), command, form, names)
+
+    def rehearse(dice: Dice) -> object:
+        with _spoken(names):
+            return games()[match.game].rules.decide(state, given, dice)
+
+    return rehearse, names
+
+
+def _permitted(
+    match: Match, state: Any, who: Who, command: Any, form: Mapping[str, Any] | None, names: dict[str, str]
+) -> Any:
+    """The command as the rules' own dataclass. Anyone whom it brings in is added to `names`."""
+    game = games()[match.game]
+    if isinstance(command, dict):
+        if game.prepare:
+            command, newcomers = game.prepare(match, state, who, dict(command), form or {})
+            names.update(newcomers)
+        command = checked(game.codec.command, command)
+    if not game.rules.permits(state, command, who):
+        raise PermissionDenied("That move is not yours to make just now.")
+    return command
+
+
+def _player(match: Match, actor: Actor, state: Any) -> Who:
+    who = actor.who(match, state)
+    if not who.referee and not who.seats:
+        raise PermissionDenied("Only a referee, or a player in this match, can do that.")
+    return who
 
 
 def spans_of(game: AnyGame) -> Mapping[str, Span[Any]]:
@@ -122,21 +151,29 @@ def autoplay(
         if command is None:
             over = game.rules.standing(position.state).status != "live"
             raise Refused(f"The {game.noun} is over." if over else "A person has to answer this one.")
-        if not game.rules.permits(position.state, command, who):
-            raise PermissionDenied("It is not your move.")
-        first, over_at = position.state, spans[span].over
-        position = _decided(game, position, command, first_dice, actor, request)
+        first, over_at, rolled = position.state, spans[span].over, first_dice
+        if not game.rules.permits(first, command, who):
+            if not computers_turn(match, first):
+                raise PermissionDenied("It is not your move.")
+            rolled = RecordedDice(roll_rest=True)
+        position = _decided(game, position, command, rolled, actor, request)
         position = _played_on(game, position, actor, who, lambda now: not over_at(first, now))
         return _answered(match, position) if answered else position
 
     return _write(match, actor, expected_seq, f"auto {span}", act)
 
 
+def computers_turn(match: Match, state: Any) -> bool:
+    """An undo, or one row of autoplay, can leave the computer to move. Any player may then set it going."""
+    return match.auto_side is not None and games()[match.game].rules.side_to_move(state) == match.auto_side
+
+
 def let_the_computer_answer(match: Match) -> None:
     """For when a side is handed to the computer in the midst of its turn."""
     position = position_of(match)
     if (answered := _answered(match, position)) is not position:
-        append(match, answered)
+        with suppress(Stale):
+            append(match, answered)
 
 
 def may_undo(position: Position, actor: Actor) -> bool:
@@ -169,9 +206,7 @@ def _write(
     names: Names | None = None,
 ) -> Position:
     position = position_of(match)
-    who = actor.who(match, position.state)
-    if not who.referee and not who.seats:
-        raise PermissionDenied("Only a referee, or a player in this match, can do that.")
+    who = _player(match, actor, position.state)
     if expected_seq == match.seq:
         try:
             with _spoken(match.names, names):
@@ -224,9 +259,7 @@ def _answered(match: Match, position: Position) -> Position:
     if match.auto_side is None:
         return position
     game = games()[match.game]
-    return _played_on(
-        game, position, AUTOPLAY, Who(True), lambda now: game.rules.side_to_move(now) == match.auto_side
-    )
+    return _played_on(game, position, AUTOPLAY, Who(True), lambda now: computers_turn(match, now))
 
 
 def _dice_for(match: Match, actor: Actor, dice: RecordedDice | None) -> RecordedDice:

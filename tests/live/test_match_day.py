@@ -5,8 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from rulebook.battles.commands import Attack
 from stormcourt.matches.changes import change_match, hand_over
-from tests.browser import PHONE
+from stormcourt.matches.game import games
+from tests.browser import PHONE, accessibility_faults
+from tests.combat.factories import WarriorFactory, fight
 from tests.factories import PASSWORD
 from tests.matches.factories import advance, court_match, dice_match, state_of
 
@@ -171,3 +174,51 @@ def test_a_deliberate_second_empty_raid_counts(visit, site, club, organiser):
 
 def got_home(page):
     page.locator("""button[value*='"ending":"home"']""").first.click()
+
+
+def test_the_late_reply_to_a_discarded_tap_does_not_lose_the_next_one(visit, match, organiser):
+    phone, held = visit(match.get_absolute_url(), organiser, PHONE), []
+    phone.route("**/move", lambda route: route.continue_() if held else held.append(route))
+    tap(phone)
+    is_waiting(phone)
+    reply = held[0].fetch()
+    shows(phone, 2)
+    phone.get_by_role("button", name="Discard").click()
+    expect(phone.locator("#controls")).to_have_attribute("data-seq", "2")
+    tap(phone)
+    held[0].fulfill(response=reply)
+    shows(phone, 3)
+
+
+def test_a_tap_that_can_never_land_is_given_up_with_its_cause(visit, match, organiser, settings):
+    phone = visit(match.get_absolute_url(), organiser, PHONE)
+    settings.DATA_UPLOAD_MAX_NUMBER_FIELDS = 1
+    tap(phone)
+    expect(phone.locator("#notice")).to_contain_text(re.compile("not entered.*too large"))
+    settings.DATA_UPLOAD_MAX_NUMBER_FIELDS = 100
+    tap(phone)
+    shows(phone, 2)
+
+
+def test_pasted_lines_and_the_keyboard_take_a_move_through_its_rolls(visit, site, club, organiser):
+    match = dice_match(club, table_dice=True)
+    while not isinstance(games()["battles"].rules.policy(state_of(match)), Attack):
+        advance(match)
+    page = visit(match.get_absolute_url(), organiser, PHONE)
+    tap(page)
+    expect(page.locator("#roll")).to_be_focused()
+    page.keyboard.insert_text("Result: 2d20 (2, 19)\nTotal: 21\nResult: 2d20 (3, 3)\nTotal: 6")
+    assert accessibility_faults(page) == []
+    for then in ("Check the rolls", "Commentary"):
+        expect(page.locator("#controls")).to_have_attribute("aria-disabled", "false")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name=then)).to_be_visible()
+    shows(page, match.seq + 1)
+
+
+def test_after_a_blow_by_keyboard_the_focus_is_on_the_next_blow(visit, site, club, organiser):
+    match = fight(organiser, [WarriorFactory(club=club)], [WarriorFactory(club=club)])
+    page = visit(match.get_absolute_url(), organiser)
+    page.get_by_role("button", name="Sword").first.press("Enter")
+    expect(page.locator("#controls")).to_have_attribute("data-seq", str(match.seq + 1))
+    expect(page.locator("button:focus")).to_contain_text("Sword")

@@ -1,15 +1,14 @@
-import html
 import json
 import re
 from datetime import timedelta
 
 from django.test import Client
 
-from rulebook.battles.commands import Attack
-from stormcourt.matches import self_play
+from stormcourt.matches import play, self_play
+from stormcourt.matches.actors import AUTOPLAY
 from stormcourt.matches.game import games
 from stormcourt.matches.models import Match, Preset
-from stormcourt.matches.timeline import position_of
+from tests.battles.factories import TeamFactory
 from tests.matches.factories import NAMES, advance, court_match, dice_match, state_of
 
 RAID = json.dumps({"type": "record_raid", "raider": "A1"})
@@ -17,17 +16,6 @@ RAID = json.dumps({"type": "record_raid", "raider": "A1"})
 
 def move(client, match, seq, **fields):
     return client.post(f"/matches/{match.id}/move", {"expected_seq": seq, **fields})
-
-
-def prompt_fields(reply):
-    form = reply.text.split('id="dice-prompt"')[1].split("</form>")[0]
-    return {
-        name: html.unescape(value) for name, value in re.findall(r'"hidden" name="(\w+)" value="(.*?)"', form)
-    }
-
-
-def wanted(reply):
-    return int(prompt_fields(reply)["wanted_dice"].split("d")[0])
 
 
 def test_a_move_works_without_javascript_and_inputs_complete_the_command(signed_in, organiser, club):
@@ -61,29 +49,6 @@ def test_nonsense_in_the_form_is_refused(signed_in, organiser, club):
     ):
         assert move(client, match, 3, **fields).status_code == 422
     assert match.entries.count() == 3
-
-
-def test_table_dice_are_asked_for_one_roll_at_a_time_and_stored_as_typed(signed_in, organiser, club):
-    match, client = dice_match(club, table_dice=True), signed_in(organiser)
-    while not isinstance(games()["battles"].rules.policy(state_of(match)), Attack):
-        advance(match)
-    seq = match.seq
-    reply = move(client, match, seq, auto="move")
-    refused = client.post(
-        f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": " ".join(["21"] * wanted(reply))}
-    )
-    assert refused.status_code == 422
-    assert "A d20 cannot show 21" in refused.text.split('id="notice"')[1][:200]
-    asked = 0
-    while reply.status_code == 200:
-        assert Match.objects.get().seq == seq
-        reply, asked = (
-            client.post(f"/matches/{match.id}/move", {**prompt_fields(reply), "roll": "3 " * wanted(reply)}),
-            asked + 1,
-        )
-    rolls = position_of(Match.objects.get()).row.rolls
-    assert asked >= 2
-    assert [(set(roll.faces), roll.typed) for roll in rolls] == [({3}, True)] * asked
 
 
 def test_a_spectator_gets_the_board_and_no_controls(client, club):
@@ -153,3 +118,22 @@ def test_lists_make_the_same_queries_at_any_size(signed_in, member, club, django
             dice_match(club, visibility="public")
         with django_assert_max_num_queries(count):
             client.get(path)
+
+
+def test_the_address_that_a_move_is_posted_to_leads_back_to_the_match(client, club):
+    match = dice_match(club)
+    assert client.get(f"/matches/{match.id}/move").url == match.get_absolute_url()
+
+
+def test_a_player_can_set_the_computer_going_when_an_undo_leaves_it_to_move(signed_in, member, club):
+    match, rules = dice_match(club), games()["battles"].rules
+    computer = rules.side_to_move(state_of(match))
+    TeamFactory(club=club, id=match.sides[1 - computer], owner=member)
+    client = signed_in(member)
+    assert move(client, match, 1, auto="move").status_code == 403
+    Match.objects.update(auto_side=computer)
+    advance(Match.objects.get())
+    play.undo(Match.objects.get(), AUTOPLAY, 2)
+    assert "Do the sensible thing" in client.get(match.get_absolute_url()).text
+    assert move(client, match, 3, auto="move").status_code == 302
+    assert rules.side_to_move(state_of(match)) == 1 - computer

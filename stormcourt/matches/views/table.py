@@ -1,18 +1,13 @@
 """A match as its players and spectators see it: the page, its controls, and making a move."""
 
-import json
-from typing import Any, NamedTuple
-
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from rulebook.dice import NeedsRoll, RecordedDice
-from rulebook.faces import read_faces
 from rulebook.house import departures
 from rulebook.words import Refused
 from stormcourt.clubs.access import organises
@@ -24,20 +19,9 @@ from stormcourt.matches.commentary import commentary, headline
 from stormcourt.matches.game import Desk, games
 from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import position_of
+from stormcourt.matches.views.moving import Prompt, make_move
 from stormcourt.pages.errors import error_page
 from stormcourt.pages.jinja import render_part
-
-#: Fields of the dice prompt. All others belong to the move, and the prompt sends them again.
-PROMPT_FIELDS = ("csrfmiddlewaretoken", "expected_seq", "faces", "wanted_dice", "roll", "roll_rest", "auto")
-
-
-class Prompt(NamedTuple):
-    """A move that is waiting for a roll from the table."""
-
-    roll: NeedsRoll
-    faces: tuple[int, ...]
-    fields: list[tuple[str, str]]
-    typed: str
 
 
 def draw_controls(request: HttpRequest, match: Match, actor: Actor, prompt: Prompt | None = None) -> Markup:
@@ -48,12 +32,14 @@ def draw_controls(request: HttpRequest, match: Match, actor: Actor, prompt: Prom
         return Markup()
     desk = Desk(game, match, position.state, who, position.seq, get_token(request))
     sensible = game.rules.policy(position.state)
+    may_autoplay = sensible is not None and (desk.may(sensible) or play.computers_turn(match, position.state))
     return render_part(
         "matches/controls.html",
         desk=desk,
         prompt=prompt,
+        scripted=request.htmx,  # type: ignore[attr-defined]
         controls=None if prompt else game.controls(desk),
-        spans=play.spans_of(game) if sensible is not None and desk.may(sensible) else {},
+        spans=play.spans_of(game) if may_autoplay else {},
         may_undo=play.may_undo(position, actor),
         organiser=organises(request.user, match.club),
         may_rematch=game.may_rematch(position.setup),
@@ -90,16 +76,19 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     return _page(request, match, actor)
 
 
-@require_POST
 def move(request: HttpRequest, match_id: str) -> HttpResponse:
     match, actor = visit_match(request, match_id)
+    if request.method != "POST":
+        # Without JavaScript, a prompt or a refusal leaves this address in the browser's bar.
+        return redirect(match)
     if request.POST.get("acting_as", actor.key) != actor.key:
         # A tap that was kept on a phone is sent only for the person who made it.
         return error_page(401, "Signed out", "Sign in again as the person who made this move.")
     prompt, notice, status = None, "", 200
     try:
-        prompt, notice = _make_move(match, actor, request.POST)
-        status = 422 if notice else 200
+        prompt = make_move(match, actor, request.POST)
+        if prompt and prompt.fault:
+            notice, status = prompt.fault, 422
     except Stale as stale:
         notice, status = f"{stale} {_entered_meanwhile(match)}", 409
     except Refused as refusal:
@@ -116,54 +105,3 @@ def move(request: HttpRequest, match_id: str) -> HttpResponse:
 def _entered_meanwhile(match: Match) -> str:
     latest = headline(commentary(games()[match.game], position_of(match), match.names))
     return f"The latest entry: {latest.line.text}" if latest else ""
-
-
-def _make_move(match: Match, actor: Actor, form: QueryDict) -> tuple[Prompt | None, str]:
-    """With table dice, runs the move as far as the faces go, and then asks for the next roll."""
-    try:
-        seq, faces = int(form.get("expected_seq", "")), tuple(map(int, form.get("faces", "").split()))
-        wanted = [int(number) for number in form.get("wanted_dice", "").split("d") if number]
-        count, sides = wanted or (0, 0)
-    except ValueError:
-        raise Refused("That form is incomplete. Reload the page and try again.") from None
-    roll_rest, fault = not match.table_dice or "roll_rest" in form, ""
-    if count and not roll_rest:
-        try:
-            faces += read_faces(form.get("roll", ""), count, sides)
-        except Refused as refusal:
-            fault = str(refusal)
-    try:
-        _act(match, actor, seq, form, RecordedDice(faces, roll_rest=roll_rest))
-    except NeedsRoll as roll:
-        fields = [
-            (name, value) for name, values in form.lists() for value in values if name not in PROMPT_FIELDS
-        ]
-        if "auto" in form:
-            # The faces belong to this move, whatever becomes sensible later.
-            game = games()[match.game]
-            sensible = game.rules.policy(position_of(match).state)
-            fields.append(("command", game.codec.command.dump_json(sensible).decode()))
-        return Prompt(roll, faces, fields, form.get("roll", "") if fault else ""), fault
-    return None, ""
-
-
-def _act(match: Match, actor: Actor, seq: int, form: QueryDict, dice: RecordedDice) -> None:
-    if "undo" in form:
-        play.undo(match, actor, seq)
-    elif span := form.get("auto"):
-        play.autoplay(match, actor, seq, span, dice if span == play.ONE_MOVE else None, answered=True)
-    else:
-        play.play(match, actor, seq, _command_in(match, form), dice, form)
-
-
-def _command_in(match: Match, form: QueryDict) -> dict[str, Any]:
-    """The button's JSON, completed by any inputs that are named after the command's fields."""
-    try:
-        command = dict(json.loads(form.get("command", "")))
-        fields = games()[match.game].codec.command_fields.get(command["type"], {})
-    except (ValueError, TypeError, KeyError, RecursionError):
-        raise Refused("Choose a move first.") from None
-    for name, several in fields.items():
-        if given := [value.strip() for value in form.getlist(name) if value.strip()]:
-            command[name] = given if several else given[-1]
-    return command
