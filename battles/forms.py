@@ -3,15 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
 from battles.abilities import AbilitiesField
 from battles.models import Player, Team
-from battles.rosters import check_room, checked_names, found_team, read_names
+from battles.rosters import check_room, checked_names, follow_team, found_team, note_transfer, read_names
 from rulebook.battles.samples import CULTS
 from rulebook.words import Refused
-from stormcourt.clubs.access import Visitor, organises
-from stormcourt.clubs.sheets import SheetForm
+from stormcourt.clubs.access import Visitor
+from stormcourt.clubs.sheet_forms import SheetForm
 
 
 class NamesField(forms.CharField):
@@ -45,6 +44,9 @@ class TeamForm(SheetForm):
             "visibility": "Players who are as visible as the team change with it.",
         }
 
+    def follow_edit(self) -> None:
+        follow_team(self.instance, self.was, self.user)
+
 
 class NewTeamForm(SheetForm):
     names = NamesField(
@@ -69,7 +71,6 @@ class NewTeamForm(SheetForm):
 
     def __init__(self, data: Any, *, instance: Team, user: Visitor) -> None:
         super().__init__(data, instance=instance, user=user)
-        self.user = user
         self.fields["name"].required = False
         self.fields["names"].widget.attrs["rows"] = 7
 
@@ -81,8 +82,8 @@ class NewTeamForm(SheetForm):
         ):
             self.add_error("name", "Give the team a name.")
 
-    def found(self) -> Team:
-        return found_team(self.instance, self.user, self.cleaned_data["names"], self.cleaned_data["cult"])
+    def store(self, seen_version: int | None = None) -> None:
+        found_team(self.instance, self.user, self.cleaned_data["names"], self.cleaned_data["cult"])
 
 
 class PlayerForm(SheetForm):
@@ -97,15 +98,13 @@ class PlayerForm(SheetForm):
 
     def __init__(self, data: Any, *, instance: Player, user: Visitor, **options: Any) -> None:
         super().__init__(data, instance=instance, user=user, **options)
-        open_to_user = (
-            Q(archived=False) if organises(user, instance.club) else Q(archived=False, owner_id=user.pk)
-        )
         team = self.fields["team"]
         assert isinstance(team, forms.ModelChoiceField)
-        team.queryset = Team.objects.filter(
-            open_to_user | Q(id=instance.team_id), club=instance.club
-        ).order_by("name")
+        team.queryset = instance.club.teams.filter(self.may_link_to(instance.team_id)).order_by("name")
         team.empty_label = "No team"
+
+    def follow_edit(self) -> None:
+        note_transfer(self.instance, self.was.team_id, self.user)
 
     def team_choices(self) -> list[tuple[str, str]]:
         return [("", "No team"), *self.fields["team"].queryset.values_list("id", "name")]  # type: ignore[attr-defined]

@@ -5,11 +5,12 @@ from typing import Any
 from django import forms
 
 from battles.models import Team
-from battles.play import SETTINGS, Plan, Unconfirmed, draw_up, start_battle
+from battles.play import Plan, draw_up, start_battle
 from rulebook.battles.house import House
 from rulebook.words import Refused
 from stormcourt.clubs.models import Club, User, Visibility
 from stormcourt.matches.models import Match
+from stormcourt.matches.starting import ConfirmingForm
 
 
 def _side(label: str, nobody: str, help_text: str = "") -> forms.Field:
@@ -19,7 +20,7 @@ def _side(label: str, nobody: str, help_text: str = "") -> forms.Field:
     )
 
 
-class MatchForm(forms.Form):
+class MatchForm(ConfirmingForm):
     """The template draws the teams and their starters, and posts `home-players` and `away-players`."""
 
     home = forms.ModelChoiceField(Team.objects.none(), label="Home team")
@@ -54,14 +55,10 @@ class MatchForm(forms.Form):
 
     def start(self, house: House, user: User) -> Match | None:
         """None if it is refused, and then the form has the reason."""
-        settings = {name: self.cleaned_data[name] for name in SETTINGS}
         try:
-            return start_battle(self.plan(house), user, **settings)
+            return start_battle(self.plan(house), user, **self.settings("title", "auto_side"))
         except Refused as refusal:
-            self.add_error(None, str(refusal))
-            if isinstance(refusal, Unconfirmed):
-                self.add_error("confirmed", "Tick this, or make the match private.")
-                self.fields["confirmed"].widget.attrs["autofocus"] = True
+            self.refuse(refusal)
         return None
 
 

@@ -19,11 +19,6 @@ ROSTER_ORDER = (models.F("number").asc(nulls_last=True), "name", "id")
 _FIELDS = itemgetter("name", "rating", "kind", "role")
 
 
-def shelf(archived: bool) -> models.Q:
-    """The archived sheets, or the rest. A plain `archived=False` becomes NOT, which cannot use an index."""
-    return models.Q(archived__in=[archived])
-
-
 class Team(Sheet):
     """Its owner, if it has one, makes its choices in a match."""
 

@@ -10,21 +10,14 @@ from rulebook.battles import setup
 from rulebook.battles.house import House
 from rulebook.battles.state import State
 from rulebook.game import Who
-from rulebook.words import Refused, listed, with_names
+from rulebook.words import Refused, with_names
 from stormcourt.clubs.access import require
 from stormcourt.clubs.models import Role, User, Visibility
-from stormcourt.clubs.sheets import exposed_sheets
+from stormcourt.clubs.sheets import refuse_exposure
 from stormcourt.matches.actors import actor_in
 from stormcourt.matches.game import Prepared, games
 from stormcourt.matches.models import Match
 from stormcourt.matches.play import start_match
-
-#: What a form or the API may say about a match besides its plan.
-SETTINGS = ("title", "visibility", "confirmed", "auto_side", "table_dice")
-
-
-class Unconfirmed(Refused):
-    """The match would show sheets to people who cannot see them now."""
 
 
 def starters(team: Team, chosen: Collection[str] | None = None) -> list[Player]:
@@ -103,12 +96,8 @@ def start_battle(
     require(user, club, Role.ORGANISER)
     if not with_dice and (settings.get("auto_side") is not None or settings.get("table_dice")):
         raise Refused("Dice and a computer player need the Short or the Long Game, not a Court match.")
-    if not confirmed and (exposed := exposed_sheets(plan.sheets, visibility)):
-        who = listed([each.name for each in exposed[:2]] + [f"{len(exposed) - 2} more"] * (len(exposed) > 2))
-        raise Unconfirmed(
-            f"This match is more visible than the sheets of {who}. "
-            f"Confirm that it may show their names{' and ratings' * with_dice}, or make it private."
-        )
+    if not confirmed:
+        refuse_exposure(plan.sheets, visibility, "match", "names and ratings" if with_dice else "names")
     settings |= {"sides": plan.sides, "names": plan.names, "visibility": visibility}
     return start_match(games()["battles"], club, actor_in(club, user), plan.setup, **settings)
 

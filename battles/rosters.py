@@ -118,8 +118,6 @@ def clone_player(player: Player, by: Visitor) -> Player:
     return copy
 
 
-def set_archived(sheet: Team | Player, archived: bool) -> None:
-    if isinstance(sheet, Player) and sheet.team and sheet.archived and not archived:
-        check_room(sheet.team)
-    sheet.archived = archived
-    save_sheet(sheet)
+def check_return(player: Player) -> None:
+    if player.team:
+        check_room(player.team)

@@ -1,6 +1,8 @@
 from django.urls import path
 
+from battles.kinds import PLAYERS, TEAMS
 from battles.views import bids, sheets, start
+from stormcourt.clubs.views.sheets import clone_and_archive
 
 app_name = "battles"
 urlpatterns = [
@@ -12,10 +14,7 @@ urlpatterns = [
     path("matches/<slug:match_id>/bids", bids.bids, name="bids"),
     path("teams/<slug:team_id>", sheets.team, name="team"),
     path("teams/<slug:team_id>/edit", sheets.edit_team, name="edit-team"),
-    path("teams/<slug:team_id>/clone", sheets.clone_team, name="clone-team"),
-    path("teams/<slug:team_id>/archive", sheets.archive_team, name="archive-team"),
     path("players/<slug:player_id>", sheets.player, name="player"),
     path("players/<slug:player_id>/edit", sheets.edit_player, name="edit-player"),
-    path("players/<slug:player_id>/clone", sheets.clone_player, name="clone-player"),
-    path("players/<slug:player_id>/archive", sheets.archive_player, name="archive-player"),
+    *clone_and_archive(TEAMS, PLAYERS),
 ]

@@ -14,13 +14,14 @@ from pydantic import AfterValidator, AwareDatetime, Field, ValidationError
 from combat.castes import MOST_CASTES, castes_of, save_castes
 from combat.models import Body, SavedScene, Steed, Trial, Warrior
 from combat.scenes import MOST_SCENES, PLACES, check_scene
-from combat.schemas import BodyData, Data, SteedData, Text, WarriorData, data_of
+from combat.schemas import BodyData, SteedData, SteedOut, WarriorData, WarriorOut
 from combat.trials import as_history
 from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
 from rulebook.gorean.setup import Place
 from rulebook.words import Refused
-from stormcourt.clubs.access import Visitor, organises, require
+from stormcourt.clubs.access import Visitor, require
 from stormcourt.clubs.models import Club, Role
+from stormcourt.clubs.schemas import Strict, Text
 
 FORMAT = "stormcourt-gorean-sheets"
 MOST_BYTES, MOST_SHEETS = 10 * 2**20, 10_000
@@ -41,7 +42,7 @@ def _recent(moment: datetime) -> datetime:
     return moment
 
 
-class FiledTrial(Data):
+class FiledTrial(Strict):
     warrior: Text
     tarn: Text
     attempt: Literal[1, 2]
@@ -49,13 +50,13 @@ class FiledTrial(Data):
     at: Annotated[AwareDatetime, AfterValidator(_recent)]
 
 
-class FiledScene(Data):
+class FiledScene(Strict):
     name: Annotated[Text, Field(min_length=1, max_length=60)]
     places: tuple[Place, ...]
     starts: tuple[str, str]
 
 
-class SheetFile(Data):
+class SheetFile(Strict):
     """Ids only link the parts of one file; every imported sheet gets a new one."""
 
     format: Literal["stormcourt-gorean-sheets"]
@@ -88,13 +89,8 @@ def export_sheets(club: Club, user: Visitor, only: Body | None = None) -> dict[s
     if only is not None:
         warriors = warriors.filter(id=only.id)
         steeds = steeds.filter(Q(id=only.id) | Q(rider=only.id) | Q(trials__warrior=only.id)).distinct()
-    organiser = organises(user, club)
-    men = [
-        data_of(it, WarriorData, organiser) for it in warriors.select_related("owner").order_by("name", "id")
-    ]
-    beasts = [
-        data_of(it, SteedData, organiser) for it in steeds.select_related("owner").order_by("name", "id")
-    ]
+    men = _filed(WarriorOut.seen_by(user, club, list(warriors.order_by("name", "id"))), FiledWarrior)
+    beasts = _filed(SteedOut.seen_by(user, club, list(steeds.order_by("name", "id"))), FiledSteed)
     ids = {each["id"] for each in men}
     trials = Trial.objects.filter(warrior__in=warriors).order_by("at")
     return {
@@ -108,6 +104,11 @@ def export_sheets(club: Club, user: Visitor, only: Body | None = None) -> dict[s
         ],
         "scenes": [] if only else list(club.scenes.order_by("name").values(*FiledScene.model_fields)),
     }
+
+
+def _filed(sheets: list[dict[str, Any]], shape: type[BodyData]) -> list[dict[str, Any]]:
+    names = list(shape.model_fields)
+    return [{name: sheet[name] for name in names} for sheet in sheets]
 
 
 def read_file(content: bytes) -> SheetFile:

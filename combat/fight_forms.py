@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from combat.fights import Exposed, Plan, draw_up
+from combat.fights import Plan, draw_up
 from combat.forms import SheetField
 from combat.models import BY_NAME, Warrior
 from combat.roster import Roster
@@ -15,20 +15,16 @@ from rulebook.words import Refused
 from stormcourt.clubs.models import Club, Visibility
 from stormcourt.matches.game import games
 from stormcourt.matches.house import HouseForm, house_values, presets_of, read_house
+from stormcourt.matches.starting import ConfirmingForm
 from stormcourt.matches.timeline import position_of
 
 
-class ShowingForm(forms.Form):
+class ShowingForm(ConfirmingForm):
     confirmed = forms.BooleanField(
         required=False,
         label="Show these fighters' names and numbers to whoever can see the fight",
         help_text="Needed when a sheet is more private than the fight. Notes are never shown.",
     )
-
-    def refuse(self, refusal: Refused) -> None:
-        """A request for confirmation stands beside its box, which is next to the button."""
-        self.add_error("confirmed" if isinstance(refusal, Exposed) else None, str(refusal))
-        self.fields["confirmed"].widget.attrs["autofocus"] = isinstance(refusal, Exposed)
 
 
 class StartForm(ShowingForm):
@@ -52,9 +48,6 @@ class StartForm(ShowingForm):
             self.cleaned_data["house"] = self.house_form.house
         else:
             self.add_error(None, "Correct the house rules that are marked below.")
-
-    def settings(self, *more: str) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in ("visibility", "table_dice", "confirmed", *more)}
 
 
 class FightForm(StartForm):

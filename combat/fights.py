@@ -10,11 +10,11 @@ from rulebook.gorean.house import FightRules
 from rulebook.gorean.scenes import SCENES, Scene
 from rulebook.gorean.setup import FightSetup, Terms
 from rulebook.gorean.state import Fight
-from rulebook.words import Refused, listed
+from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor, fetch, require
 from stormcourt.clubs.keys import new_id
 from stormcourt.clubs.models import Club, Role
-from stormcourt.clubs.sheets import exposed_sheets
+from stormcourt.clubs.sheets import refuse_exposure
 from stormcourt.matches import play
 from stormcourt.matches.actors import actor_in
 from stormcourt.matches.game import games
@@ -32,17 +32,9 @@ class Newcomers(dict[str, str]):
     """Names that come from the club's sheets, which no request can forge."""
 
 
-class Exposed(Refused):
-    """A sheet is more private than the fight, and nobody has confirmed that it may be shown."""
-
-
 def check_exposure(sheets: list[Body], visibility: str, confirmed: bool) -> None:
-    if not confirmed and (exposed := exposed_sheets(sheets, visibility)):
-        names = [sheet.name for sheet in exposed[:3]] + [f"{len(exposed) - 3} more"] * (len(exposed) > 3)
-        raise Exposed(
-            f"Whoever sees this fight will see the name and numbers of {listed(names)}, whose sheets are "
-            "more private. Confirm that they may be shown, or make the fight private."
-        )
+    if not confirmed:
+        refuse_exposure(sheets, visibility, "fight", "names and numbers")
 
 
 def _shared(values: set[str]) -> str:
@@ -115,10 +107,10 @@ def fetch_fight(user: Visitor, match_id: str) -> Match:
     return fetch(user, Match.objects.filter(game="combat"), match_id, Role.ORGANISER)
 
 
-def hand_over(sheet: Body, user: Visitor) -> None:
+def hand_over(sheet: Warrior, user: Visitor) -> None:
     """Tells the live fights of a warrior who has been given a player, so that nobody consents for him."""
     live = sheet.club.matches.filter(game="combat", status=Match.Status.LIVE, names__has_key=sheet.id)
-    for match in live if sheet.owner_id and isinstance(sheet, Warrior) else ():
+    for match in live if sheet.owner_id else ():
         fighter = position_of(match).state.fighters.get(sheet.id)
         if fighter and not fighter.sheet.player:
             play.play(match, actor_in(sheet.club, user), match.seq, HandOver(sheet.id))

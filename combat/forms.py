@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.forms.models import ModelChoiceIterator
 
 from combat.castes import MOST_CASTES, castes_of
+from combat.fights import hand_over
 from combat.models import BY_NAME, STEED_KINDS, TRAININGS, WEAPONS, Steed, Warrior
 from combat.squads import LARGEST_SQUAD
 from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
-from stormcourt.clubs.access import Visitor, organises
-from stormcourt.clubs.sheets import SheetForm
+from stormcourt.clubs.access import Visitor
+from stormcourt.clubs.sheet_forms import SheetForm
 
 _SHARED = ["hit_points", "damage", "dead", "owner", "visibility", "notes", "gm_notes"]
 
@@ -55,6 +55,10 @@ class WarriorForm(SheetForm):
                 label="With a new steed", choices={"": "None"} | {**STEED_KINDS}, required=False
             )
 
+    def follow_edit(self) -> None:
+        if self.instance.owner_id != self.was.owner_id:
+            hand_over(self.instance, self.user)
+
     def clean_trainings(self) -> list[str]:
         return [each for each in TRAININGS if each in self.cleaned_data["trainings"]]
 
@@ -69,9 +73,8 @@ class SteedForm(SheetForm):
 
     def __init__(self, data: Any, *, instance: Steed, user: Visitor) -> None:
         super().__init__(data, instance=instance, user=user)
-        free = Q(archived=False) if organises(user, instance.club) else Q(archived=False, owner_id=user.pk)
         self.fields["rider"] = SheetField(
-            instance.club.warriors.filter(free | Q(id=instance.rider_id or "")),
+            instance.club.warriors.filter(self.may_link_to(instance.rider_id)),
             empty_label="Nobody",
             required=False,
         )

@@ -1,10 +1,12 @@
 from django.urls import URLPattern, path
 
-from combat.sheets import STEEDS, WARRIORS, Kind
+from combat.kinds import STEEDS, WARRIORS
 from combat.views import club, fights, sheets
+from stormcourt.clubs.kinds import SheetKind
+from stormcourt.clubs.views.sheets import clone_and_archive
 
 
-def _sheet_pages(kind: Kind) -> list[URLPattern]:
+def _sheet_pages(kind: SheetKind) -> list[URLPattern]:
     noun, given = kind.noun, {"kind": kind}
     return [
         path(f"clubs/<slug:club_id>/{noun}s", sheets.list_sheets, given, f"{noun}s"),
@@ -12,7 +14,7 @@ def _sheet_pages(kind: Kind) -> list[URLPattern]:
         path(f"clubs/<slug:club_id>/{noun}s/heal", sheets.heal_sheets, given, f"heal-{noun}s"),
         path(f"{noun}s/<slug:sheet_id>", sheets.show_sheet, given, noun),
         path(f"{noun}s/<slug:sheet_id>/edit", sheets.edit_sheet, given, f"edit-{noun}"),
-        path(f"{noun}s/<slug:sheet_id>/change", sheets.change_sheet, given, f"change-{noun}"),
+        path(f"{noun}s/<slug:sheet_id>/heal", sheets.heal_sheet, given, f"heal-{noun}"),
         path(f"{noun}s/<slug:sheet_id>/export", sheets.export_sheet, given, f"export-{noun}"),
     ]
 
@@ -21,6 +23,7 @@ app_name = "combat"
 urlpatterns = [
     *_sheet_pages(WARRIORS),
     *_sheet_pages(STEEDS),
+    *clone_and_archive(WARRIORS, STEEDS),
     path("warriors/<slug:sheet_id>/squad", sheets.copy_as_squad, name="squad"),
     path("warriors/<slug:sheet_id>/trial", fights.new_trial, name="trial"),
     path("clubs/<slug:club_id>/squads/new", sheets.new_squad, name="new-squad"),

@@ -8,12 +8,13 @@ from django.shortcuts import redirect, render
 from markupsafe import Markup
 
 from battles.match_form import MatchForm, chosen_players
-from battles.models import ROSTER_ORDER, Player, shelf
+from battles.models import ROSTER_ORDER, Player
 from rulebook.battles.setup import TEAM_SIZE
 from stormcourt.clubs.access import fetch_club, signed_in
 from stormcourt.clubs.models import Club, Role
+from stormcourt.clubs.sheets import shelf
 from stormcourt.matches.game import games
-from stormcourt.matches.house import HouseForm
+from stormcourt.matches.house import HouseForm, presets_of
 from stormcourt.pages.forms import posted
 from stormcourt.pages.jinja import render_part
 
@@ -21,7 +22,7 @@ from stormcourt.pages.jinja import render_part
 def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
     """Pressing a preset, or changing a team, sends the form back to be drawn again with all else kept."""
     club, game, data = fetch_club(request.user, club_id, Role.ORGANISER), games()["battles"], posted(request)
-    presets = club.presets.filter(game=game.key).order_by("name")
+    presets = presets_of(club, game)
     form, house = MatchForm(club, data), HouseForm(game, data)
     if data is not None and "preset" in data:
         form = MatchForm(club, initial=data.dict())
@@ -37,7 +38,7 @@ def new_match(request: HttpRequest, club_id: str) -> HttpResponse:
         "club": club,
         "form": form,
         "house": house,
-        "presets": presets.values_list("id", "name"),
+        "presets": presets,
         "teams": teams,
     }
     context["sides"] = _sides(club, teams, data or request.GET)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,21 +12,21 @@ from django.views.decorators.http import require_POST, require_safe
 
 from combat import exchange
 from combat.castes import castes_of, dice_of
-from combat.fights import hand_over
 from combat.forms import NewSquadForm, SquadForm
+from combat.kinds import STEEDS, WARRIORS
 from combat.looks import LOOKS
 from combat.models import TRAININGS, Steed, Warrior
-from combat.sheets import STEEDS, WARRIORS, Kind, search
 from combat.squads import in_kit, raise_squad, steed_for
-from combat.trials import copy_trials
 from combat.views.club import sheet_file
 from rulebook.gorean import checks, odds
 from rulebook.gorean.kits import KITS
 from rulebook.gorean.setup import Training, days_to_travel
 from rulebook.words import counted
 from stormcourt.clubs.access import fetch, fetch_club, has_role, listed_for
+from stormcourt.clubs.kinds import SheetKind
 from stormcourt.clubs.models import Role
-from stormcourt.clubs.sheets import copy_of, fetch_to_edit, save_sheet
+from stormcourt.clubs.sheets import fetch_to_edit, save_sheet
+from stormcourt.clubs.views.sheets import searched
 from stormcourt.matches.models import Match, Statistic
 from stormcourt.pages.forms import posted, render_form
 from stormcourt.pages.jinja import url
@@ -38,37 +37,37 @@ _HELPERS = {**LOOKS, "dice_of": dice_of}
 
 
 @require_safe
-def list_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+def list_sheets(request: HttpRequest, kind: SheetKind, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id)
     words, archived = request.GET.get("q", ""), "archived" in request.GET
-    sheets = search(kind, club, request.user, words, archived)
+    sheets = searched(request, kind, club)
     page = page_of(request, sheets.select_related("rider") if kind is STEEDS else sheets)
     context = {"club": club, "kind": kind, "page": page, "words": words, "archived": archived}
     return render(request, "combat/sheets.html", {**context, **_HELPERS, "castes": castes_of(club)})
 
 
 @require_POST
-def heal_sheets(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+def heal_sheets(request: HttpRequest, kind: SheetKind, club_id: str) -> HttpResponse:
     club, words = fetch_club(request.user, club_id, Role.ORGANISER), request.POST.get("q", "")
-    wounded = search(kind, club, request.user, words).filter(damage__gt=0, dead=False)
+    wounded = kind.search(club, request.user, words).filter(damage__gt=0, dead=False)
     messages.success(
         request, f"Healed {counted(wounded.update(damage=0, version=F('version') + 1), kind.noun)}."
     )
     return _to_list(kind, club.id, words)
 
 
-def _to_list(kind: Kind, club_id: str, words: str) -> HttpResponse:
+def _to_list(kind: SheetKind, club_id: str, words: str) -> HttpResponse:
     return redirect(f"{url(f'combat:{kind.noun}s', club_id)}?{urlencode({'q': words})}")
 
 
-def new_sheet(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
+def new_sheet(request: HttpRequest, kind: SheetKind, club_id: str) -> HttpResponse:
     sheet = kind.model(club=fetch_club(request.user, club_id, Role.MEMBER))
     kit: Training = next((it for it in TRAININGS if it == request.GET.get("kit")), "infantry")
     if kind is WARRIORS:
         in_kit(sheet, kit)
     form = kind.form(posted(request), instance=sheet, user=request.user)
-    form.initial |= {"rider": request.GET.get("rider"), "steed": KITS[kit].steed}
-    if form.is_bound and form.commit():
+    form.initial.update(rider=request.GET.get("rider"), steed=KITS[kit].steed)
+    if form.commit():
         if breed := form.cleaned_data.get("steed"):
             steed_for(sheet, Steed(kind=breed, visibility=sheet.visibility), request.user).save()
         return redirect("combat:new-fight", sheet.club_id) if "fight" in request.GET else redirect(sheet)
@@ -78,7 +77,7 @@ def new_sheet(request: HttpRequest, kind: Kind, club_id: str) -> HttpResponse:
 
 
 @require_safe
-def show_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+def show_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
     sheet = fetch(request.user, kind.model.objects.select_related("owner"), sheet_id)
     member = has_role(request.user, sheet.club)
     context = {"club": sheet.club, "kind": kind, "sheet": sheet, "member": member, **_HELPERS}
@@ -113,39 +112,25 @@ def _about_warrior(request: HttpRequest, warrior: Warrior) -> dict[str, Any]:
     }
 
 
-def edit_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+def edit_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
     sheet = fetch_to_edit(request.user, kind.model, sheet_id)
     form = kind.form(posted(request), instance=sheet, user=request.user)
-    if form.is_bound and form.commit():
-        if "owner" in form.changed_data:
-            hand_over(sheet, request.user)
+    if form.commit():
         return redirect(sheet)
     return render_form(request, "combat/edit.html", form, club=sheet.club, kind=kind, sheet=sheet)
 
 
 @require_POST
-@transaction.atomic
-def change_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
-    """Clone, heal, archive or restore."""
-    if "clone" in request.POST:
-        original = fetch(request.user, kind.model, sheet_id, Role.MEMBER)
-        copy = copy_of(original, request.user, **({"rider_id": None} if kind is STEEDS else {}))
-        save_sheet(copy)
-        if kind is WARRIORS:
-            copy_trials(original, copy)
-        return redirect(copy)
+def heal_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
     sheet = fetch_to_edit(request.user, kind.model, sheet_id)
-    if "heal" in request.POST:
-        messages.success(request, f"Healed {counted(sheet.damage, 'point')}.")
-        sheet.damage = 0
-    elif "archived" in request.POST:
-        sheet.archived = request.POST["archived"] == "yes"
+    healed, sheet.damage = sheet.damage, 0
     save_sheet(sheet)
+    messages.success(request, f"Healed {counted(healed, 'point')}.")
     return redirect(sheet)
 
 
 @require_safe
-def export_sheet(request: HttpRequest, kind: Kind, sheet_id: str) -> HttpResponse:
+def export_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
     sheet = fetch(request.user, kind.model, sheet_id)
     return sheet_file(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
 

@@ -2,7 +2,6 @@
 
 from typing import Any, TypeVar
 
-from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 
@@ -11,8 +10,7 @@ from stormcourt.clubs.access import Visitor, fetch, has_role, organises
 from stormcourt.clubs.keys import id_field, new_id
 from stormcourt.clubs.models import Club, User, Visibility
 
-#: Fields that only an organiser may set. Nobody else may read `gm_notes`.
-GM_FIELDS = ("owner", "gm_notes")
+MAX_VERSION = 2**31 - 2
 
 
 class Stale(Refused):
@@ -41,6 +39,11 @@ class Sheet(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def shelf(archived: bool) -> models.Q:
+    """The archived sheets, or the rest. A plain `archived=False` becomes NOT, which cannot use an index."""
+    return models.Q(archived__in=[archived])
 
 
 S = TypeVar("S", bound=Sheet)
@@ -83,54 +86,15 @@ def exposed_sheets(sheets: list[Any], match_visibility: str) -> list[Sheet]:
     return [sheet for sheet in sheets if rank(sheet.visibility) > rank(match_visibility)]
 
 
-class SheetForm(forms.ModelForm[Any]):
-    """Give it an instance that has its club. `commit()` says whether the sheet was saved."""
+class Unconfirmed(Refused):
+    """A match would show sheets to people who cannot see them now."""
 
-    version = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**31 - 2)
 
-    def __init__(self, data: Any, *, instance: Sheet, user: Visitor, **options: Any) -> None:
-        super().__init__(data, instance=instance, **options)
-        self.initial["version"] = instance.version
-        if not organises(user, instance.club):
-            for name in GM_FIELDS:
-                self.fields.pop(name, None)
-            if instance._state.adding:
-                instance.owner_id = user.pk
-        owner = self.fields.get("owner")
-        if isinstance(owner, forms.ModelChoiceField):
-            owner.queryset = User.objects.filter(memberships__club=instance.club).order_by("username")
-            owner.empty_label = "The GM"
-        for field in self.fields.values():
-            if isinstance(field.widget, forms.Textarea):
-                field.widget.attrs["rows"] = 3
-
-    def commit(self) -> bool:
-        if not self.is_valid():
-            return False
-        try:
-            save_sheet(self.instance, self.cleaned_data["version"] or 0)
-        except Stale as stale:
-            self._show_newer(stale)
-            return False
-        return True
-
-    def _show_newer(self, stale: Stale) -> None:
-        """Keeps what was typed, and puts the other person's value beside each field that differs."""
-        differing = [self[name] for name in self.changed_data if name != "version"]
-        for field in differing:
-            self.add_error(field.name, f"The saved sheet has: {_shown(field) or 'nothing'}")
-        where = (
-            f" It differs from yours in {listed(str(f.label).lower() for f in differing)}."
-            if differing
-            else ""
+def refuse_exposure(sheets: list[Any], visibility: str, noun: str, shown: str) -> None:
+    """`noun` is the game's word for a match, and `shown` is what one takes from the sheets."""
+    if exposed := exposed_sheets(sheets, visibility):
+        who = [each.name for each in exposed[:2]] + [f"{len(exposed) - 2} more"] * (len(exposed) > 2)
+        raise Unconfirmed(
+            f"This {noun} is more visible than the sheets of {listed(who)}. "
+            f"Confirm that it may show their {shown}, or make it private."
         )
-        self.add_error(None, f"{stale}{where} Yours is not saved yet: check it, then save again.")
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[self.add_prefix("version")] = str(self.initial["version"])  # type: ignore[index]
-
-
-def _shown(field: forms.BoundField) -> str:
-    saved = field.field.prepare_value(field.initial)
-    labels = {str(value): label for value, label in getattr(field.field, "choices", ())}
-    values = saved if isinstance(saved, list | tuple) else [saved]
-    return ", ".join(str(labels.get(str(value), value)) for value in values if value is not None)

@@ -5,8 +5,8 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Router, Status
 
-from battles.api import BattleIn, plan_of
-from combat.api import FightIn
+from battles.schemas import BattleIn
+from combat.fight_schemas import FightIn
 from rulebook.gorean import odds
 from rulebook.gorean.checks import HIT_POINTS
 from rulebook.herowars.augments import augment_odds, best_size, check_size, expected_gain
@@ -14,8 +14,8 @@ from rulebook.herowars.contests import contest_odds
 from rulebook.herowars.ratings import read_rating
 from rulebook.words import Refused, listed
 from stormcourt.clubs.access import fetch, fetch_club, signed_in
-from stormcourt.clubs.api import refuse_errors
 from stormcourt.clubs.models import Role
+from stormcourt.clubs.schemas import refuse_errors
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.forecasts import chances, jobs, matchups, schemas
 from stormcourt.forecasts.battles.advice import ask_advice
@@ -108,7 +108,7 @@ def forecast_match(request: HttpRequest, match_id: str) -> Any:
 def forecast_battle(request: HttpRequest, club_id: str, body: BattleIn) -> Any:
     """Takes what would start a match of Brothers Battles, in a mode with dice, and forecasts it instead."""
     club = fetch_club(request.user, club_id, Role.MEMBER)
-    plan = plan_of(club, body)
+    plan = body.plan(club)
     return Status(
         202, matchups.ask_forecast(club, signed_in(request.user), Matchup("battles", plan.setup, plan.names))
     )

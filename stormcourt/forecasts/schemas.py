@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from ninja import Field, Schema
 
-from stormcourt.clubs.api import Strict
+from stormcourt.clubs.schemas import Strict
 from stormcourt.forecasts.models import Job
 
 

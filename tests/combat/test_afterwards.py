@@ -117,7 +117,7 @@ def test_neither_a_clone_nor_an_import_gives_a_third_attempt(club, gm, organiser
     tarn = SteedFactory(club=club, kind="war_tarn")
     rejected(gm, marn, tarn)
     trial(gm, marn, tarn)
-    gm.post(f"/warriors/{marn.id}/change", {"clone": ""})
+    gm.post(f"/warriors/{marn.id}/clone")
     other = found_club(Club(name="Other"), organiser)
     import_sheets(other, organiser, SheetFile(**export_sheets(club, organiser, marn)))
     assert "There is no third" in trial(gm, other.warriors.get(), other.steeds.get())

@@ -44,7 +44,7 @@ def test_an_edit_over_a_newer_one_is_caught(gm, marn):
 def test_a_member_edits_only_their_own_and_mounts_only_their_own(club, member, signed_in, marn):
     client = signed_in(member)
     assert client.post(f"/warriors/{marn.id}/edit", SHEET).status_code == 403
-    assert client.post(f"/warriors/{marn.id}/change", {"archived": "yes"}).status_code == 403
+    assert client.post(f"/warriors/{marn.id}/archive").status_code == 403
     assert (
         client.post(f"/clubs/{club.id}/steeds/new", {**SHEET, "kind": "kaiila", "rider": marn.id}).status_code
         == 422
@@ -67,8 +67,8 @@ def test_a_public_sheet_gives_away_nothing_private(client, club, organiser, memb
 
 def test_clone_heal_archive_and_search(club, gm, marn, eron):
     Warrior.objects.filter(id=marn.id).update(damage=5)
-    for action in ({"clone": ""}, {"heal": ""}, {"archived": "yes"}):
-        gm.post(f"/warriors/{marn.id}/change", action)
+    for action in ("clone", "heal", "archive"):
+        gm.post(f"/warriors/{marn.id}/{action}")
     marn.refresh_from_db()
     assert (marn.damage, marn.archived) == (0, True)
     found = text_of(gm.get(f"/clubs/{club.id}/warriors?q=infantry+ar"))

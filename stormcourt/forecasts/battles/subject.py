@@ -13,8 +13,8 @@ from battles.play import draw_up
 from rulebook.battles.house import MODES, VARIANTS, House
 from rulebook.battles.setup import Setup
 from rulebook.battles.state import begin
-from stormcourt.clubs.api import refuse_errors
 from stormcourt.clubs.models import Club
+from stormcourt.clubs.schemas import refuse_errors
 from stormcourt.forecasts.battles.changes import LineUpChange, OpeningChange, PlayerChange, plans_in
 from stormcourt.forecasts.battles.runs import UNIT, play
 from stormcourt.forecasts.subject import HouseChange, Matchup, Subject

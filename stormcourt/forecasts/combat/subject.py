@@ -8,8 +8,8 @@ from typing import Any
 from combat.fight_forms import FightForm
 from combat.models import Steed, Warrior
 from rulebook.gorean.state import Fight, begin
-from stormcourt.clubs.api import refuse_errors
 from stormcourt.clubs.models import Club
+from stormcourt.clubs.schemas import refuse_errors
 from stormcourt.forecasts.combat.changes import FighterChange
 from stormcourt.forecasts.combat.runs import UNIT, play
 from stormcourt.forecasts.subject import HouseChange, Matchup, Subject

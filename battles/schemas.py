@@ -1,0 +1,113 @@
+"""Teams, players and the start of a match, as JSON. The forms and the rules hold the limits on each value."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from django.db.models import prefetch_related_objects
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from battles.access import may_name_team, visible_roster
+from battles.play import Plan, draw_up
+from battles.rosters import MAX_ROSTER
+from rulebook.battles.house import House
+from rulebook.battles.samples import CULTS
+from rulebook.battles.setup import Kind
+from rulebook.battles.setup import Role as AbilityRole
+from rulebook.words import Refused
+from stormcourt.clubs.access import Visitor, has_role
+from stormcourt.clubs.models import Club
+from stormcourt.clubs.schemas import Id, Strict, Text, Title
+from stormcourt.clubs.sheet_api import SheetIn, SheetOut
+from stormcourt.matches.starting import StartIn, some_of
+
+Side = Literal[0, 1]
+
+
+class AbilityIn(Strict):
+    name: str
+    rating: str | int = Field(description="A total such as 25, or text such as 5w.")
+    kind: Kind | None = Field(None, description="By default, the usual one for the name.")
+    role: AbilityRole | None = None
+
+
+class AbilityOut(TypedDict):
+    name: str
+    rating: int
+    kind: Kind
+    role: AbilityRole
+
+
+class TeamIn(SheetIn):
+    clan: Text = ""
+
+
+class NewTeamIn(TeamIn):
+    name: Text = Field("", description="By default, that of the cult.")
+    names: list[str] = Field([], max_length=MAX_ROSTER, description="The players' names.")
+    cult: Text = Field(
+        "", description="Generates sheets of this kind.", json_schema_extra={"enum": ["", *CULTS]}
+    )
+
+
+class PlayerIn(SheetIn):
+    clan: Text = ""
+    team: Id | None = None
+    number: int | None = None
+    deity: Text = ""
+    hero_points: int = 0
+    abilities: list[AbilityIn] = []
+
+
+class PlayerOut(SheetOut):
+    clan: str
+    team: str | None
+    number: int | None
+    deity: str
+    hero_points: int
+    abilities: list[AbilityOut]
+
+    @classmethod
+    def seen_by(cls, user: Visitor, club: Club, sheets: Sequence[Any]) -> list[dict[str, Any]]:
+        if not has_role(user, club):
+            prefetch_related_objects(sheets, "team")
+        return [
+            values | {"team": player.team_id if may_name_team(user, player) else None}
+            for player, values in zip(sheets, super().seen_by(user, club, sheets), strict=True)
+        ]
+
+
+class ListedTeam(SheetOut):
+    clan: str
+
+
+class TeamOut(ListedTeam):
+    players: list[PlayerOut]
+
+    @classmethod
+    def seen_by(cls, user: Visitor, club: Club, sheets: Sequence[Any]) -> list[dict[str, Any]]:
+        return [
+            values | {"players": PlayerOut.seen_by(user, club, visible_roster(user, team))}
+            for team, values in zip(sheets, super().seen_by(user, club, sheets), strict=True)
+        ]
+
+
+class BattleIn(StartIn):
+    home: Id
+    away: Id
+    home_players: list[str] | None = Field(None, description="By default, the first seven on the roster.")
+    away_players: list[str] | None = None
+    house: Annotated[dict[str, Any], some_of(House)] = Field({}, examples=[{"mode": "short"}])
+    first: Side | None = Field(None, description="0 is the home team. By default the plate is tossed.")
+    chooser: Side | None = None
+    auto_side: Side | None = None
+    must_have_winner: bool = False
+    title: Title = ""
+
+    def plan(self, club: Club) -> Plan:
+        teams = club.teams.in_bulk([self.home, self.away])
+        if self.home not in teams or self.away not in teams:
+            raise Refused("Both teams must be teams of this club.")
+        sides, players = (teams[self.home], teams[self.away]), (self.home_players, self.away_players)
+        house = self.house_rules(club, "battles")
+        return draw_up(sides, house, players, self.first, self.chooser, self.must_have_winner)

@@ -1,0 +1,42 @@
+"""The two kinds of sheet."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from combat.forms import SteedForm, WarriorForm
+from combat.models import BY_NAME, STEED_KINDS, TRAININGS, Steed, Warrior
+from combat.trials import copy_trials
+from stormcourt.clubs.access import Visitor
+from stormcourt.clubs.kinds import SheetKind
+from stormcourt.clubs.sheets import copy_of, save_sheet
+
+
+@transaction.atomic
+def _clone_warrior(warrior: Warrior, by: Visitor) -> Warrior:
+    copy = copy_of(warrior, by)
+    save_sheet(copy)
+    copy_trials(warrior, copy)
+    return copy
+
+
+def _clone_steed(steed: Steed, by: Visitor) -> Steed:
+    copy = copy_of(steed, by, rider_id=None)
+    save_sheet(copy)
+    return copy
+
+
+def _finds_warrior(word: str) -> Q:
+    found = Q(home_stone__istartswith=word) | Q(home_stone__icontains=f" {word}")
+    found |= Q(caste__istartswith=word) | Q(squad__icontains=word)
+    for key, label in TRAININGS.items():
+        if len(word) > 2 and label.lower().startswith(word.lower()):
+            found |= Q(trainings__icontains=key)
+    return found
+
+
+def _finds_steed(word: str) -> Q:
+    return Q(kind__in=[key for key, label in STEED_KINDS.items() if word.lower() in label.lower()])
+
+
+WARRIORS = SheetKind("warrior", Warrior, WarriorForm, _clone_warrior, BY_NAME, _finds_warrior)
+STEEDS = SheetKind("steed", Steed, SteedForm, _clone_steed, BY_NAME, _finds_steed)
