@@ -1,5 +1,6 @@
 """The JSON API: its routers, and one shape for every error."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -7,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, ValidationError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.renderers import JSONRenderer
 from ninja.responses import Response
 from pydantic_core import to_json
@@ -53,6 +54,11 @@ def openapi(request: HttpRequest) -> HttpResponse:
     return HttpResponse(_schema(), content_type="application/json")
 
 
+def _field(place: Sequence[Any]) -> str:
+    """As the caller wrote it. django-ninja puts the request's part first, and the view's name for a body."""
+    return ".".join(map(str, place[2 if place[0] == "body" else 1 :])) or str(place[0])
+
+
 def _explain(error: Exception) -> tuple[int, str]:
     match error:
         case AuthenticationError():
@@ -64,9 +70,10 @@ def _explain(error: Exception) -> tuple[int, str]:
         case Stale():
             return 409, str(error)
         case ValidationError():
-            return 422, " ".join(
-                f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors[:5]
-            )
+            return 422, " ".join(f"{_field(fault['loc'])}: {fault['msg']}." for fault in error.errors[:5])
+        case HttpError():
+            cause = f": {error.__cause__}" if error.__cause__ else ""
+            return error.status_code, f"{error}{' as JSON' * isinstance(error.__cause__, ValueError)}{cause}"
         case OperationalError() | InterfaceError():
             return storage_fault(error)
     return 422, str(error)
@@ -81,7 +88,7 @@ def _answer(request: HttpRequest, error: Exception) -> HttpResponse:
 
 
 for kind in (
-    *(AuthenticationError, PermissionDenied, Http404, ValidationError),
+    *(AuthenticationError, PermissionDenied, Http404, HttpError, ValidationError),
     *(Refused, NeedsRoll, OperationalError, InterfaceError),
 ):
     api.add_exception_handler(kind, _answer)  # type: ignore[arg-type]

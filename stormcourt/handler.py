@@ -1,6 +1,8 @@
 """Django's pages under ASGI, on a fixed pool of threads."""
 
 import asyncio
+import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
@@ -11,6 +13,8 @@ from django.core.handlers.asgi import ASGIHandler
 from django.http.response import HttpResponseBase
 
 from stormcourt.live.route import Receive, Scope, Send, reply
+from stormcourt.pages.errors import error_page
+from stormcourt.request_log import log_request, without_the_path
 
 THREADS = 8
 
@@ -28,6 +32,7 @@ class PooledHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
         self.pool = ThreadPoolExecutor(THREADS, "page")
+        logging.getLogger("django.request").addFilter(without_the_path)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         size = 0
@@ -54,7 +59,12 @@ class PooledHandler(ASGIHandler):
     def respond(self, scope: Scope, body: IO[bytes]) -> HttpResponseBase:
         """No view streams, so the response is whole and can be closed here, in its own thread."""
         signals.request_started.send(sender=type(self), scope=scope)
-        request, error = self.create_request(scope, body)
-        response = error or self.get_response(request)  # type: ignore[arg-type]
+        began = time.perf_counter()
+        try:
+            request = self.request_class(scope, body)
+        except ValueError:
+            return error_page(400, "That could not be read", "The address or a header is malformed.")
+        response = self.get_response(request)
         response.close()
+        log_request(request, response.status_code, time.perf_counter() - began)
         return response

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 
 from stormcourt.clubs.models import Club, Role, User
@@ -39,6 +40,20 @@ class SignUpForm(UserCreationForm[User]):
         if self.cleaned_data["username"].lower() == SAMPLE_USER:
             raise forms.ValidationError("That name is kept for the sample club. Choose another.")
         return super().clean_username()
+
+    def sign_up(self) -> User | None:
+        """None if the form is at fault, or if the name was taken while the password was being hashed."""
+        if not self.is_valid():
+            return None
+        # Hashing is slow, and within a transaction would hold up every move on the site.
+        user = self.save(commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            self.add_error("username", "That name has just been taken. If that was you, sign in.")
+            return None
+        return user
 
 
 class ClubForm(forms.ModelForm[Club]):

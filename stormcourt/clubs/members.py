@@ -47,7 +47,10 @@ def change_role(by: User, membership: Membership, role: Role | None) -> None:
     club = Club.objects.select_for_update().get(id=membership.club_id)
     if role is not None or membership.user_id != by.id:
         require(by, club, Role.OWNER)
-    if role != Role.OWNER and not club.memberships.filter(role=Role.OWNER).exclude(id=membership.id).exists():
+    if role == Role.OWNER and not membership.user.is_active:
+        raise Refused(f"{membership.user} stands in for someone on another site, so cannot own the club.")
+    owners = club.memberships.filter(role=Role.OWNER, user__is_active=True)
+    if role != Role.OWNER and not owners.exclude(id=membership.id).exists():
         raise Refused("A club needs an owner. Make someone else an owner first.")
     if role is None or role < membership.role:
         # Otherwise a link that they still hold would give back what was just taken away.

@@ -25,6 +25,11 @@ class SessionStore(db.SessionStore):
             return {}
         return self.decode(found[0])
 
+    def create(self) -> None:
+        """Nothing else ever removes the sessions of those who did not sign out."""
+        self.clear_expired()
+        super().create()
+
 
 class Passwords(ModelBackend):
     def get_user(self, user_id: Any) -> User | None:

@@ -5,6 +5,7 @@ import re
 import socket
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from django.conf import settings
 from django.http.cookie import parse_cookie
@@ -24,6 +25,7 @@ PREFIX = "/live/"
 #: Left alone, the kernel would hold megabytes of old boards for a reader who has stalled.
 SEND_BUFFER = 48 * 1024
 _ADDRESS = re.compile(r"/live/([a-z]+)/([A-Za-z0-9_-]{1,40})")
+_GZIP = re.compile(r"\bgzip\b(?! *; *q=0(?![.0-9]*[1-9]))")
 _NOTHING = "There is nothing here that you may watch."
 _ALWAYS = [
     (b"cache-control", b"no-store, no-transform"),
@@ -48,27 +50,30 @@ async def reply(send: Send, status: int, text: str, content_type: bytes = b"text
 async def watch(hub: Hub, feeds: Mapping[str, Feed], scope: Scope, receive: Receive, send: Send) -> None:
     """A stream of the thing's HTML or, with `?once`, just the newest, for slow polling."""
     host, credentials, gzip = _read_headers(scope)
-    address, query = _ADDRESS.fullmatch(scope["path"]), scope["query_string"].decode("latin-1")
+    address = _ADDRESS.fullmatch(scope["path"])
+    query = dict(parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True))
     if not host or not validate_host(host, settings.ALLOWED_HOSTS):
         return await reply(send, 400, "This site is not set up for that host name.")
-    if scope["method"] != "GET":
+    if scope["method"] not in ("GET", "HEAD"):
         return await reply(send, 405, "A stream can only be read.")
     if address is None or address[1] not in feeds:
         return await reply(send, 404, _NOTHING)
-    if query != "once" and hub.streams >= settings.MAX_STREAMS:
+    if "once" not in query and hub.streams >= settings.MAX_STREAMS:
         return await reply(send, 503, "Too many are watching. Poll this address with ?once every 10 seconds.")
     hub.streams += 1
     try:
         channel = await hub.admit(feeds[address[1]], address[2], credentials)
         if channel is None or channel.drawing is None:
             return await reply(send, 404, _NOTHING)
-        if query == "once":
+        if "once" in query:
             return await reply(send, 200, channel.drawing.html, b"text/html")
         headers = [*_STREAM, (b"content-encoding", b"gzip")] if gzip else _STREAM
         await send({"type": "http.response.start", "status": 200, "headers": headers})
+        if scope["method"] == "HEAD":
+            return await send({"type": "http.response.body"})
         scope["state"]["streaming"] = True
         spectator = Spectator(scope["state"]["transport"], gzip, credentials)
-        await _follow(hub, channel, feeds.get(query.removeprefix("with=")), spectator, receive)
+        await _follow(hub, channel, feeds.get(query.get("with", "")), spectator, receive)
     except Unavailable:
         await reply(send, 503, "The server cannot reach its database just now.")
     finally:
@@ -110,5 +115,5 @@ def _read_headers(scope: Scope) -> tuple[str, Credentials, bool]:
     return (
         split_domain_port(headers.get(b"host", ""))[0],
         credentials,
-        "gzip" in headers.get(b"accept-encoding", ""),
+        bool(_GZIP.search(headers.get(b"accept-encoding", ""))),
     )

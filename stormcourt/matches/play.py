@@ -219,7 +219,7 @@ def _write(
 
 
 def _first_answer(now: Position, actor: Actor, expected_seq: int, request: str) -> Position:
-    """The same actor and request at the same seq is a retry. Anything else is a conflict."""
+    """Where this very request left the match when it first arrived. If it never did, it is stale."""
     answer = now
     for position in now.back():
         row = position.row

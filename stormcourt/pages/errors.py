@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import is_valid_path
+from django.utils.encoding import escape_uri_path, iri_to_uri
 
 from rulebook.words import Refused
 from stormcourt.pages.jinja import render_part
@@ -18,6 +20,17 @@ def error_page(status: int, title: str, message: str, back: str = "/") -> HttpRe
     return HttpResponse(render_part("error.html", title=title, message=message, back=back), status=status)
 
 
+def _for_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def _error(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+    """For what can go wrong before a page or the API has the request."""
+    if _for_api(request):
+        return JsonResponse({"detail": message}, status=status)
+    return error_page(status, title, message)
+
+
 def storage_fault(error: Exception) -> tuple[int, str]:
     """The status and message for a database that could not do its work."""
     logger.error("The database failed: %s", error)
@@ -28,7 +41,7 @@ def storage_fault(error: Exception) -> tuple[int, str]:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "The request was malformed or too large, or this site is not set up for the address you used."
-    return error_page(400, "That could not be read", message)
+    return _error(request, 400, "That could not be read", message)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -40,12 +53,20 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.endswith("/") and is_valid_path(request.path.rstrip("/")):
+        query = request.META.get("QUERY_STRING", "")
+        path = escape_uri_path(request.path.rstrip("/"))
+        moved = _error(request, 308, "Moved", f"Leave off the last slash: {path}")
+        moved["Location"] = iri_to_uri(f"{path}?{query}" if query else path)
+        return moved
+    if _for_api(request):
+        return _error(request, 404, "Nothing here", "The API has no such route. /api/docs lists them all.")
     message = "Check the link. If the page is private, sign in to see it."
     return error_page(404, "Nothing here", message, request.path if request.method == "GET" else "/")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return error_page(500, "Something broke", "The fault is in the server's log. Please try again.")
+    return _error(request, 500, "Something broke", "The fault is in the server's log. Please try again.")
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -53,13 +74,21 @@ def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 class ErrorPages:
-    """Middleware for a refusal that no form shows, and for a failing database."""
+    """Middleware for a refusal that no form shows, a wrong method, and a failing database."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
+        if request.method == "HEAD" and _for_api(request):
+            # django-ninja knows no HEAD. The server leaves the body off.
+            request.method = "GET"
+        response = self.get_response(request)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = _error(request, 405, "Not that way", f"This address takes only {allowed} requests.")
+            response["Allow"] = allowed
+        return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refused):

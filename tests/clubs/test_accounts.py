@@ -1,9 +1,12 @@
 import re
 
+import pytest
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
 from stormcourt.clubs.first_admin import first_admin_secret
+from stormcourt.clubs.forms import SignUpForm
 from stormcourt.clubs.members import invite
 from stormcourt.clubs.models import Invitation, Role, Token, User
 from tests.factories import PASSWORD, UserFactory
@@ -105,3 +108,43 @@ def test_pages_carry_a_strict_content_security_policy(client, db):
     policy = client.get("/").headers["Content-Security-Policy"]
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
+
+
+def test_a_sign_up_that_is_sent_twice_at_once_makes_one_account(db):
+    first, second = SignUpForm(NEWCOMER), SignUpForm(NEWCOMER)
+    assert (first.is_valid(), second.is_valid()) == (True, True)
+    assert (first.sign_up(), second.sign_up()) == (User.objects.get(), None)
+    assert "just been taken" in second.errors["username"][0]
+
+
+def test_no_session_outlasts_a_sign_out_or_its_expiry(signed_in, owner, member):
+    signed_in(member)
+    Session.objects.update(expire_date=timezone.now())
+    signed_in(owner).post("/sign-out")
+    assert not Session.objects.exists()
+
+
+def test_a_stand_in_from_an_import_cannot_be_left_owning_a_club(signed_in, club, owner, member):
+    User.objects.filter(id=member.id).update(is_active=False)
+    User.objects.filter(id=owner.id).update(is_superuser=True)
+    client, path = signed_in(owner), f"/clubs/{club.id}/members"
+    client.post(f"{path}/{member.memberships.get().id}", {"role": Role.OWNER.value})
+    assert member.memberships.get().role == Role.MEMBER
+    member.memberships.update(role=Role.OWNER)
+    client.post(f"{path}/{owner.memberships.get().id}", {"remove": ""})
+    assert owner.memberships.exists()
+    assert member.id not in client.get("/people").text
+
+
+@pytest.mark.browser
+def test_a_double_tap_sends_a_form_once(visit, owner):
+    page = visit("/clubs/new", owner)
+    page.get_by_label("Name").fill("Twice")
+    sent = page.evaluate("""() => {
+        const button = document.querySelector("main button.primary"), sent = [];
+        addEventListener("submit", (e) => { sent.push(!e.defaultPrevented); e.preventDefault(); });
+        button.click();
+        button.click();
+        return sent;
+    }""")
+    assert sent == [True, False]

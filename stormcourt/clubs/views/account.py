@@ -70,7 +70,7 @@ def site_admin(request: HttpRequest) -> User:
 @never_cache
 def people(request: HttpRequest) -> HttpResponse:
     admin = site_admin(request)
-    users = User.objects.exclude(username=SAMPLE_USER).order_by("username")
+    users = User.objects.filter(is_active=True).exclude(username=SAMPLE_USER).order_by("username")
     invitations = Invitation.objects.filter(club=None, expires_at__gt=timezone.now())
     link = resetting = None
     if "reset" in request.POST:

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.crypto import constant_time_compare
@@ -23,8 +22,8 @@ def first_admin(request: HttpRequest, secret: str) -> HttpResponse:
             404, "This link is spent", "It works only until the site has an admin. Sign in instead."
         )
     form = SignUpForm(posted(request), instance=User(is_superuser=True))
-    if form.is_valid():
-        login(request, form.save(), BACKEND)
+    if admin := form.sign_up():
+        login(request, admin, BACKEND)
         return redirect("home")
     return render_form(request, "accounts/first_admin.html", form)
 
@@ -37,13 +36,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         )
     known = request.user if isinstance(request.user, User) else None
     form = SignUpForm(None if known else posted(request))
-    if request.method != "POST" or not (known or form.is_valid()):
+    if request.method != "POST" or not (user := known or form.sign_up()):
         return render_form(request, "accounts/join.html", form, invitation=invitation)
-    with transaction.atomic():
-        user = known or form.save()
-        if invitation.club:
-            admit(invitation.club, user, invitation.role)
-            messages.success(request, f"Welcome to {invitation.club}.")
+    if invitation.club:
+        admit(invitation.club, user, invitation.role)
+        messages.success(request, f"Welcome to {invitation.club}.")
     if not known:
         login(request, user, BACKEND)
     return redirect(invitation.club or "home")
