@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from django import forms
 from django.http import QueryDict
 
-from battles.models import stored
+from battles.models import ability_values
 from rulebook.battles.setup import MAX_ABILITIES, Ability, check_abilities
 from rulebook.battles.sheets import KINDS, ROLES, usual_ability
 from rulebook.herowars.ratings import read_rating, show_rating
 from rulebook.words import Refused
+from stormcourt.pages.refusals import as_invalid
 
 #: An empty sheet offers these, and any that is given no rating is left off.
 SUGGESTED = ("Wrestling", "Dodge", "Breath Control", "Agility", "Evaluate Foes", "Strong", "Enduring")
@@ -63,12 +64,10 @@ class AbilitiesField(forms.Field):
 
     def to_python(self, value: Any) -> list[dict[str, Any]]:
         rows = [row for row in self.prepare_value(value) if row.rating.strip() or row.name not in SUGGESTED]
-        try:
+        with as_invalid():
             abilities = tuple(map(_ability, rows[: MAX_ABILITIES + 1]))
             check_abilities(abilities)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
-        return [stored(each) for each in abilities]
+        return [ability_values(each) for each in abilities]
 
 
 def rows_to_edit(field: forms.BoundField) -> list[Row]:

@@ -8,9 +8,9 @@ from battles.abilities import AbilitiesField
 from battles.models import Player, Team
 from battles.rosters import check_room, checked_names, follow_team, found_team, note_transfer, read_names
 from rulebook.battles.samples import CULTS
-from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor
 from stormcourt.clubs.sheet_forms import SheetForm
+from stormcourt.pages.refusals import as_invalid
 
 
 class NamesField(forms.CharField):
@@ -19,13 +19,11 @@ class NamesField(forms.CharField):
     widget = forms.Textarea
 
     def clean(self, value: Any) -> list[str]:
-        try:
+        with as_invalid():
             if isinstance(value, list):
                 names = checked_names([" ".join(name.split()) for name in value])
             else:
                 names = read_names(super().clean(value))
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
         if self.required and not names:
             raise forms.ValidationError("Type or paste at least one name.")
         return names
@@ -111,9 +109,7 @@ class PlayerForm(SheetForm):
 
     def clean_team(self) -> Team | None:
         team: Team | None = self.cleaned_data["team"]
-        try:
+        with as_invalid():
             if team and (self.instance._state.adding or team.id != self.instance.team_id):
                 check_room(team)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
         return team

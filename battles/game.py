@@ -1,14 +1,38 @@
 """Brothers Battles, as the site sees it."""
 
-from battles import play
+from collections.abc import Mapping
+from typing import Any
+
+from battles.arrivals import arrival
 from battles.board import draw_court
 from battles.commentary import narrate
 from battles.controls import draw_controls
+from battles.models import Team
+from battles.offers import size_field
 from rulebook.battles.house import House, check_house
 from rulebook.battles.rules import RULES, Command, Event, Setup, State
+from rulebook.game import Who
+from stormcourt.clubs.models import Role, User
 from stormcourt.leagues.results import match_changed
 from stormcourt.matches.codec import Codec
-from stormcourt.matches.game import Game
+from stormcourt.matches.game import Game, Prepared
+from stormcourt.matches.models import Match
+
+
+def seats(match: Match, state: State, user: User) -> frozenset[str]:
+    if user.roles.get(match.club_id, 0) >= Role.ORGANISER:
+        return frozenset()
+    return frozenset(Team.objects.filter(id__in=match.sides, owner=user).values_list("id", flat=True))
+
+
+def prepare(
+    match: Match, state: State, who: Who, command: dict[str, Any], form: Mapping[str, Any]
+) -> Prepared:
+    if command.get("type") == "arrive" and who.referee:
+        return arrival(match, state, command)
+    size = form.get(size_field(form.get("command", "")))
+    return Prepared({**command, "size": size} if size else command)
+
 
 GAME: Game[Setup, State, Command, Event] = Game(
     key="battles",
@@ -22,10 +46,10 @@ GAME: Game[Setup, State, Command, Event] = Game(
     board=draw_court,
     controls=draw_controls,
     narrate=narrate,
-    seats=play.seats,
+    seats=seats,
     tabs=[("Teams", "battles:teams")],
     start_page="battles:new-match",
     help_page="battles-rules",
-    prepare=play.prepare,
+    prepare=prepare,
     on_result=match_changed,
 )

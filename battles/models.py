@@ -70,5 +70,5 @@ def _ratings(abilities: tuple[Any, ...]) -> Ratings:
     return sheet_of(setup.Player("", tuple(starmap(setup.Ability, abilities))))
 
 
-def stored(ability: setup.Ability) -> dict[str, Any]:
+def ability_values(ability: setup.Ability) -> dict[str, Any]:
     return {"name": ability.name, "rating": ability.rating, "kind": ability.kind, "role": ability.role}

@@ -11,7 +11,7 @@ from rulebook.battles import options
 from rulebook.battles.seasons import places
 from rulebook.battles.state import Raid, State
 from rulebook.battles.strength import Source, aims, open_augments
-from rulebook.herowars.augments import augment_odds, best_size, expected_gain, flat_bonus
+from rulebook.herowars.augments import augment_odds, best_size, boldest_size, expected_gain, flat_bonus
 from rulebook.herowars.ratings import show_rating
 from rulebook.words import signed
 from stormcourt.matches.game import Desk, Names
@@ -61,7 +61,7 @@ def draw_offers(desk: Desk[State], offers: list[Offer]) -> Markup:
 def _drawn(command: str, offer: Offer, picked: bool) -> Markup:
     sizes, best = {}, offer.command.size
     if offer.rating is not None:
-        nearby = range(max(best - NEARBY_SIZES, 1), min(best + NEARBY_SIZES, offer.rating // 5 + 1) + 1)
+        nearby = range(max(best - NEARBY_SIZES, 1), min(best + NEARBY_SIZES, boldest_size(offer.rating)) + 1)
         sizes = {size: odds_of(offer.rating, size, offer.penalty) for size in nearby or [best]}
     return render_part(
         "battles/controls/offer.html",

@@ -1,21 +1,18 @@
-"""From sheets to a match: starting one, who holds its seats, and late arrivals."""
+"""From sheets to a match."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from battles.models import Player, Team, stored
-from battles.offers import size_field
+from battles.models import Player, Team
 from rulebook.battles import setup
 from rulebook.battles.house import House
-from rulebook.battles.state import State
-from rulebook.game import Who
 from rulebook.words import Refused, with_names
 from stormcourt.clubs.access import require
 from stormcourt.clubs.models import Role, User, Visibility
 from stormcourt.clubs.sheets import refuse_exposure
 from stormcourt.matches.actors import actor_in
-from stormcourt.matches.game import Prepared, games
+from stormcourt.matches.game import games
 from stormcourt.matches.models import Match
 from stormcourt.matches.play import start_match
 
@@ -100,39 +97,3 @@ def start_battle(
         refuse_exposure(plan.sheets, visibility, "match", "names and ratings" if with_dice else "names")
     settings |= {"sides": plan.sides, "names": plan.names, "visibility": visibility}
     return start_match(games()["battles"], club, actor_in(club, user), plan.setup, **settings)
-
-
-def seats(match: Match, state: State, user: User) -> frozenset[str]:
-    if user.roles.get(match.club_id, 0) >= Role.ORGANISER:
-        return frozenset()
-    return frozenset(Team.objects.filter(id__in=match.sides, owner=user).values_list("id", flat=True))
-
-
-def reserves(match: Match, state: State, teams: Collection[str]) -> list[tuple[str, str, str]]:
-    """The id, name and team of each player who could still arrive."""
-    players = Player.objects.filter(club_id=match.club_id, team_id__in=teams, archived=False)
-    return [each for each in players.values_list("id", "name", "team_id") if each[0] not in state.sheets]
-
-
-def prepare(
-    match: Match, state: State, who: Who, command: dict[str, Any], form: Mapping[str, Any]
-) -> Prepared:
-    if command.get("type") == "arrive" and who.referee:
-        return _arrival(match, state, command)
-    size = form.get(size_field(form.get("command", "")))
-    return Prepared({**command, "size": size} if size else command)
-
-
-def _arrival(match: Match, state: State, command: dict[str, Any]) -> Prepared:
-    """A late player's values come from the sheet, whatever the command says."""
-    known = {each: team for each, _, team in reserves(match, state, match.sides)}
-    if not isinstance(command.get("player"), str) or command["player"] not in known:
-        raise Refused("A late player must be on the roster of one of the teams, and not in the match yet.")
-    sheet = Player.objects.get(id=command["player"])
-    player = sheet.for_match(state.house.mode != "court")
-    values = {
-        "team": sheet.team_id,
-        "abilities": list(map(stored, player.abilities)),
-        "hero_points": player.hero_points,
-    }
-    return Prepared({**command, **values}, {sheet.id: sheet.name})

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from markupsafe import Markup
 
 from battles import wording
-from battles.play import reserves
+from battles.arrivals import reserves
 from rulebook.battles import commands as c
 from rulebook.battles import court, rulings
 from rulebook.battles.decide import in_season

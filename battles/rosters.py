@@ -6,7 +6,7 @@ import secrets
 from django.db import transaction
 from django.db.models import F, Max
 
-from battles.models import Player, Team, stored
+from battles.models import Player, Team, ability_values
 from rulebook.battles.samples import CULTS, generate
 from rulebook.limits import check_text
 from rulebook.words import Refused
@@ -79,7 +79,7 @@ def found_team(
             # Only the first takes the leader's sheet.
             like = recruits[place and 1 + (place - 1) % (len(recruits) - 1)]
             player.deity, player.hero_points = like.deity, like.hero_points
-            player.abilities = [stored(each) for each in like.abilities]
+            player.abilities = [ability_values(each) for each in like.abilities]
     _enlist(team, players, by)
     return team
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -68,9 +68,11 @@ class PlayerOut(SheetOut):
     abilities: list[AbilityOut]
 
     @classmethod
+    def joined(cls, user: Visitor, club: Club, sheets: QuerySet[Any]) -> QuerySet[Any]:
+        return sheets if has_role(user, club) else sheets.select_related("team")
+
+    @classmethod
     def seen_by(cls, user: Visitor, club: Club, sheets: Sequence[Any]) -> list[dict[str, Any]]:
-        if not has_role(user, club):
-            prefetch_related_objects(sheets, "team")
         return [
             values | {"team": player.team_id if may_name_team(user, player) else None}
             for player, values in zip(sheets, super().seen_by(user, club, sheets), strict=True)

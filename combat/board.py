@@ -12,7 +12,7 @@ from combat.commentary import faces_of, working_of
 from combat.looks import features_of, glyph, look_of, steed_glyph, tag, top_down, with_escaped_names
 from rulebook.gorean import events as e
 from rulebook.gorean.attacks import WEAPON_NAMES
-from rulebook.gorean.checks import CHECKS
+from rulebook.gorean.checks import CHECKS, HIT
 from rulebook.gorean.effects import surrounded
 from rulebook.gorean.setup import Place
 from rulebook.gorean.standing import strengths
@@ -72,6 +72,7 @@ def draw_board(scene: Scene[Fight]) -> Markup:
         awaited=awaited_words(fight),
         ribbon=() if fight.end else list(islice(_coming(fight), RIBBON)),
         turn=fight.turn,
+        hit=HIT,
         trial=fight.setup.trial,
         rolls=[(fight.fighters[it.fighter].side, faces_of(it), *_caption(it)) for it in rolls[-3:]],
         forces=() if len(fight.fighters) == 2 else zip(standing, mustered, strengths(fight), strict=True),

@@ -10,6 +10,7 @@ from rulebook.gorean.muster import MOST_FEET, MOST_HEIGHT, MOST_PLACES
 from rulebook.gorean.scenes import Scene
 from rulebook.gorean.setup import Place
 from rulebook.words import Refused
+from stormcourt.clubs.sheets import MAX_VERSION
 
 FLAGS = {
     "open_ground": "Open ground",
@@ -28,7 +29,7 @@ class SceneForm(forms.Form):
 
     name = forms.CharField(max_length=60)
     rows = forms.IntegerField(min_value=1, max_value=MOST_PLACES, widget=forms.HiddenInput)
-    version = forms.IntegerField(min_value=0, max_value=2**31 - 2, widget=forms.HiddenInput)
+    version = forms.IntegerField(min_value=0, max_value=MAX_VERSION, widget=forms.HiddenInput)
 
     def __init__(self, data: Any, scene: Scene, version: int) -> None:
         number = {place.id: f"p{row}" for row, place in enumerate(scene.places)}

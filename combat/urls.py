@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 
 from combat.kinds import STEEDS, WARRIORS
-from combat.views import club, fights, sheets
+from combat.views import castes, fights, files, scenes, sheets, squads
 from stormcourt.clubs.kinds import SheetKind
 from stormcourt.clubs.views.sheets import clone_and_archive
 
@@ -15,7 +15,7 @@ def _sheet_pages(kind: SheetKind) -> list[URLPattern]:
         path(f"{noun}s/<slug:sheet_id>", sheets.show_sheet, given, noun),
         path(f"{noun}s/<slug:sheet_id>/edit", sheets.edit_sheet, given, f"edit-{noun}"),
         path(f"{noun}s/<slug:sheet_id>/heal", sheets.heal_sheet, given, f"heal-{noun}"),
-        path(f"{noun}s/<slug:sheet_id>/export", sheets.export_sheet, given, f"export-{noun}"),
+        path(f"{noun}s/<slug:sheet_id>/export", files.export_sheet, given, f"export-{noun}"),
     ]
 
 
@@ -24,15 +24,15 @@ urlpatterns = [
     *_sheet_pages(WARRIORS),
     *_sheet_pages(STEEDS),
     *clone_and_archive(WARRIORS, STEEDS),
-    path("warriors/<slug:sheet_id>/squad", sheets.copy_as_squad, name="squad"),
+    path("warriors/<slug:sheet_id>/squad", squads.copy_as_squad, name="squad"),
     path("warriors/<slug:sheet_id>/trial", fights.new_trial, name="trial"),
-    path("clubs/<slug:club_id>/squads/new", sheets.new_squad, name="new-squad"),
-    path("clubs/<slug:club_id>/castes", club.castes, name="castes"),
-    path("clubs/<slug:club_id>/scenes", club.scenes, name="scenes"),
-    path("clubs/<slug:club_id>/scenes/new", club.edit_scene, name="new-scene"),
-    path("clubs/<slug:club_id>/scenes/<slug:scene_id>", club.edit_scene, name="scene"),
-    path("clubs/<slug:club_id>/gorean-sheets", club.import_sheets, name="import"),
-    path("clubs/<slug:club_id>/gorean-sheets.json", club.export_sheets, name="export"),
+    path("clubs/<slug:club_id>/squads/new", squads.new_squad, name="new-squad"),
+    path("clubs/<slug:club_id>/castes", castes.castes, name="castes"),
+    path("clubs/<slug:club_id>/scenes", scenes.scenes, name="scenes"),
+    path("clubs/<slug:club_id>/scenes/new", scenes.edit_scene, name="new-scene"),
+    path("clubs/<slug:club_id>/scenes/<slug:scene_id>", scenes.edit_scene, name="scene"),
+    path("clubs/<slug:club_id>/gorean-sheets", files.import_sheets, name="import"),
+    path("clubs/<slug:club_id>/gorean-sheets.json", files.export_sheets, name="export"),
     path("clubs/<slug:club_id>/fights/new", fights.new_fight, name="new-fight"),
     path("matches/<slug:match_id>/arrivals", fights.arrivals, name="arrivals"),
     path("matches/<slug:match_id>/aftermath", fights.aftermath_page, name="aftermath"),

@@ -11,7 +11,7 @@ from battles.forms import NamesForm, NewTeamForm, PlayerForm, TeamForm
 from battles.kinds import PLAYERS, TEAMS
 from battles.models import Player, Team
 from rulebook.battles.sheets import KINDS, ROLES, USUAL, usual_ability
-from rulebook.herowars.ratings import show_rating
+from rulebook.herowars.ratings import UNLISTED, show_rating
 from rulebook.words import Refused
 from stormcourt.clubs.access import fetch, fetch_club, listed_for
 from stormcourt.clubs.models import Role
@@ -20,7 +20,13 @@ from stormcourt.clubs.views.sheets import searched
 from stormcourt.pages.forms import posted, render_form
 from stormcourt.pages.paging import page_of
 
-_SHEET_WORDS = {"may_name_team": may_name_team, "rating": show_rating, "kinds": KINDS, "roles": ROLES}
+_SHEET_WORDS = {
+    "may_name_team": may_name_team,
+    "rating": show_rating,
+    "kinds": KINDS,
+    "roles": ROLES,
+    "unlisted": UNLISTED,
+}
 
 
 def teams(request: HttpRequest, club_id: str) -> HttpResponse:

@@ -10,14 +10,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from combat import exchange
 from combat.castes import castes_of, dice_of
-from combat.forms import NewSquadForm, SquadForm
 from combat.kinds import STEEDS, WARRIORS
 from combat.looks import LOOKS
 from combat.models import TRAININGS, Steed, Warrior
-from combat.squads import in_kit, raise_squad, steed_for
-from combat.views.club import sheet_file
+from combat.squads import in_kit, steed_for
 from rulebook.gorean import checks, odds
 from rulebook.gorean.kits import KITS
 from rulebook.gorean.setup import Training, days_to_travel
@@ -53,10 +50,10 @@ def heal_sheets(request: HttpRequest, kind: SheetKind, club_id: str) -> HttpResp
     messages.success(
         request, f"Healed {counted(wounded.update(damage=0, version=F('version') + 1), kind.noun)}."
     )
-    return _to_list(kind, club.id, words)
+    return to_list(kind, club.id, words)
 
 
-def _to_list(kind: SheetKind, club_id: str, words: str) -> HttpResponse:
+def to_list(kind: SheetKind, club_id: str, words: str) -> HttpResponse:
     return redirect(f"{url(f'combat:{kind.noun}s', club_id)}?{urlencode({'q': words})}")
 
 
@@ -127,34 +124,3 @@ def heal_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResp
     save_sheet(sheet)
     messages.success(request, f"Healed {counted(healed, 'point')}.")
     return redirect(sheet)
-
-
-@require_safe
-def export_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
-    sheet = fetch(request.user, kind.model, sheet_id)
-    return sheet_file(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
-
-
-def copy_as_squad(request: HttpRequest, sheet_id: str) -> HttpResponse:
-    pattern = fetch(request.user, Warrior, sheet_id, Role.ORGANISER)
-    form = SquadForm(posted(request), initial={"name": (pattern.squad or pattern.name)[:50]})
-    if form.is_valid():
-        return _raised(request, pattern, list(pattern.steeds.filter(archived=False, dead=False)), form)
-    return render_form(request, "combat/squad.html", form, club=pattern.club, pattern=pattern)
-
-
-def new_squad(request: HttpRequest, club_id: str) -> HttpResponse:
-    club, form = fetch_club(request.user, club_id, Role.ORGANISER), NewSquadForm(posted(request))
-    if form.is_valid():
-        pattern = Warrior(club=club, home_stone=form.cleaned_data["home_stone"])
-        return _raised(request, pattern, in_kit(pattern, form.cleaned_data["kit"]), form)
-    return render_form(request, "combat/squad.html", form, club=club, pattern=None)
-
-
-def _raised(request: HttpRequest, pattern: Warrior, steeds: list[Steed], form: SquadForm) -> HttpResponse:
-    name = form.cleaned_data["name"]
-    squad = raise_squad(request.user, pattern, steeds, name, form.cleaned_data["size"])
-    messages.success(request, f"{name} has {counted(len(squad), 'new warrior')}.")
-    if "fight" in request.GET:
-        return redirect("combat:new-fight", pattern.club_id)
-    return _to_list(WARRIORS, pattern.club_id, name)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rulebook.herowars.contests import PAIRS, Outcome, outcome_counts
-from rulebook.words import Refused
+from rulebook.limits import check_number
 
 MAX_SIZE = 200
 EDGE_PER_SIZE = 2
@@ -29,9 +29,13 @@ def resistance(size: int, penalty: int = 0) -> int:
     return 5 * size + penalty
 
 
+def boldest_size(rating: int) -> int:
+    """The first size whose resistance is above the rating. Nothing larger is worth trying."""
+    return min(max(rating, 0) // resistance(1) + 1, MAX_SIZE)
+
+
 def check_size(size: int) -> None:
-    if not 1 <= size <= MAX_SIZE:
-        raise Refused(f"An augment's bonus must be from 1 to {MAX_SIZE}.")
+    check_number(size, "An augment's bonus", 1, MAX_SIZE)
 
 
 def flat_bonus(rating: int) -> int:
@@ -56,5 +60,5 @@ def expected_gain(rating: int, size: int, penalty: int = 0) -> float:
 @lru_cache(maxsize=4096)
 def best_size(rating: int, penalty: int = 0) -> int:
     """The size with the best expected gain, or 0 where every size loses on average."""
-    sizes = range(min(max(rating, 0) // 5 + 1, MAX_SIZE) + 1)
+    sizes = range(boldest_size(rating) + 1)
     return max(sizes, key=lambda size: expected_gain(rating, size, penalty))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import prefetch_related_objects
+from django.db.models import QuerySet, prefetch_related_objects
 from django.forms import model_to_dict
 from django.http import HttpRequest
 from ninja import Query, Router, Status
@@ -41,6 +41,11 @@ class SheetOut(BaseModel):
     owner: str | None = Field(description="A username. Null for anyone outside the club.")
     version: int
     url: str
+
+    @classmethod
+    def joined(cls, user: Visitor, club: Club, sheets: QuerySet[Any]) -> QuerySet[Any]:
+        """A list's query, with whatever else `seen_by` will read."""
+        return sheets
 
     @classmethod
     def seen_by(cls, user: Visitor, club: Club, sheets: Sequence[Any]) -> list[dict[str, Any]]:
@@ -111,7 +116,8 @@ def add_sheet_routes(
     def list_sheets(request: HttpRequest, club_id: str, asked: Query[Search]) -> Any:
         club = fetch_club(request.user, club_id)
         sheets = kind.search(club, request.user, asked.q, asked.archived)
-        return {"items": brief.seen_by(request.user, club, list(asked.of(sheets))), "count": sheets.count()}
+        rows = list(asked.of(brief.joined(request.user, club, sheets)))
+        return {"items": brief.seen_by(request.user, club, rows), "count": sheets.count()}
 
     @router.post(of_a_club, response={201: out}, **named("create"))
     def create_sheet(request: HttpRequest, club_id: str, body: first) -> Any:

@@ -91,7 +91,14 @@ class Subject:
     from_the_start: Callable[[Matchup, str], Player]
     from_position: Callable[[Any, str], Player]
     changes: Sequence[type[Change]]
-    #: The names that the club's sheets have now, for those of these ids that are sheets.
-    sheet_names: Callable[[Club, Collection[str]], Names]
+    sheet_models: tuple[type[Any], ...]
     #: Reads what the game's own set-up page posted. It may refuse.
     from_page: Callable[[Club, Any], Matchup]
+
+    def sheet_names(self, club: Club, ids: Collection[str]) -> Names:
+        """The names that the club's sheets have now, for those of these ids that are sheets."""
+        first, *rest = (
+            model.objects.filter(club=club, id__in=ids).values_list("id", "name")
+            for model in self.sheet_models
+        )
+        return dict(first.union(*rest, all=True))

@@ -2,7 +2,7 @@ import json
 
 import factory
 
-from battles.models import Player, Team, stored
+from battles.models import Player, Team, ability_values
 from battles.play import draw_up, start_battle
 from rulebook.battles.house import House
 from rulebook.battles.sheets import usual_ability
@@ -11,7 +11,7 @@ from tests.factories import ClubFactory
 
 
 def abilities(**ratings):
-    return [stored(usual_ability(name.replace("_", " "), rating)) for name, rating in ratings.items()]
+    return [ability_values(usual_ability(name.replace("_", " "), rating)) for name, rating in ratings.items()]
 
 
 class PlayerFactory(factory.django.DjangoModelFactory):

@@ -1,6 +1,5 @@
 """Brothers Battles as forecasts see it."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -56,13 +55,6 @@ def _from_page(club: Club, data: Any) -> Matchup:
     return Matchup("battles", plan.setup, plan.names)
 
 
-def _sheet_names(club: Club, ids: Collection[str]) -> dict[str, str]:
-    teams, players = (
-        it.objects.filter(club=club, id__in=ids).values_list("id", "name") for it in (Team, Player)
-    )
-    return dict(teams.union(players, all=True))
-
-
 def _sides(setup: Setup) -> tuple[str, str]:
     return setup.teams[0].id, setup.teams[1].id
 
@@ -74,6 +66,6 @@ BATTLES = Subject(
     from_the_start=lambda matchup, seed: partial(play, [begin(matchup.setup)], seed, plans=plans_in(matchup)),
     from_position=lambda state, seed: partial(play, [state], seed, opened=True),
     changes=(PlayerChange, LineUpChange, HouseChange, OpeningChange),
-    sheet_names=_sheet_names,
+    sheet_models=(Team, Player),
     from_page=_from_page,
 )

@@ -7,11 +7,11 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from rulebook.gorean import odds
-from rulebook.gorean.checks import HIT_POINTS
-from rulebook.words import Refused
+from rulebook.gorean.checks import COMMON_SIDES, HIT_POINTS, WARRIOR_SIDES
 from stormcourt.forecasts.views.asked import asked, chance_bar
 from stormcourt.pages.charts import LineChart, line_chart
 from stormcourt.pages.forms import render_form
+from stormcourt.pages.refusals import as_invalid
 
 CHARTED_HIT_POINTS = (1, 2, 3, 5, 10, 20, 30)
 
@@ -21,14 +21,16 @@ duel = lru_cache(maxsize=4096)(odds.duel)
 class DiceField(forms.CharField):
     def to_python(self, value: Any) -> Any:
         text = super().to_python(value)
-        try:
+        with as_invalid():
             return text and odds.read_dice(text)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 class DuelForm(forms.Form):
-    first = DiceField(label="Your dice", initial="2d24", help_text="A Warrior rolls 2d23, most others 2d20.")
+    first = DiceField(
+        label="Your dice",
+        initial="2d24",
+        help_text=f"A Warrior rolls 2d{WARRIOR_SIDES}, most others 2d{COMMON_SIDES}.",
+    )
     second = DiceField(label="Against", initial="2d23")
     hp = forms.IntegerField(
         label="Hit points each", initial=HIT_POINTS, min_value=1, max_value=odds.MOST_HIT_POINTS

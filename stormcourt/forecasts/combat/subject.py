@@ -1,6 +1,5 @@
 """Gorean combat as forecasts see it."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,13 +28,6 @@ def _from_page(club: Club, data: Any) -> Matchup:
     return Matchup("combat", plan.setup, plan.names)
 
 
-def _sheet_names(club: Club, ids: Collection[str]) -> dict[str, str]:
-    men, steeds = (
-        it.objects.filter(club=club, id__in=ids).values_list("id", "name") for it in (Warrior, Steed)
-    )
-    return dict(men.union(steeds, all=True))
-
-
 COMBAT = Subject(
     unit=UNIT,
     sides=lambda setup: setup.sides,
@@ -43,6 +35,6 @@ COMBAT = Subject(
     from_the_start=lambda matchup, seed: partial(play, [unattended(begin(matchup.setup))], seed),
     from_position=lambda fight, seed: partial(play, [unattended(fight)], seed, opened=True),
     changes=(FighterChange, HouseChange),
-    sheet_names=_sheet_names,
+    sheet_models=(Warrior, Steed),
     from_page=_from_page,
 )
