@@ -10,8 +10,7 @@ from stormcourt.clubs.access import fetch_club, signed_in
 from stormcourt.clubs.forms import ClubForm
 from stormcourt.clubs.members import found_club
 from stormcourt.clubs.models import Club, User, Visibility
-from stormcourt.clubs.schemas import Strict as Strict
-from stormcourt.clubs.schemas import Window, refuse_errors
+from stormcourt.clubs.schemas import Strict, Window, refuse_errors
 from stormcourt.clubs.tokens import OPTIONAL
 
 router = Router(tags=["clubs"])

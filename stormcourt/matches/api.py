@@ -7,14 +7,14 @@ from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Router
+from ninja import Query, Router
 from pydantic import BaseModel, Field, SkipValidation
 
 from rulebook.dice import RecordedDice
 from rulebook.game import Status
 from rulebook.words import Refused, with_names
-from stormcourt.clubs.api import Strict
 from stormcourt.clubs.models import Visibility
+from stormcourt.clubs.schemas import Strict, Title, Window
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.matches import play
 from stormcourt.matches.actors import fetch_match
@@ -54,7 +54,7 @@ class MoveIn(AtSeq):
 
 class SettingsIn(Strict):
     visibility: Visibility | None = None
-    title: Annotated[str, Field(max_length=120, pattern=r"^[^\x00]*$")] | None = None
+    title: Title | None = None
     table_dice: bool | None = None
     plays_itself: bool | None = None
 
@@ -80,18 +80,17 @@ class Options(BaseModel):
 @router.get("/matches", response=Matches, auth=OPTIONAL)
 def list_matches(
     request: HttpRequest,
+    window: Query[Window],
     status: Status | None = None,
     game: Word = "",
     club: Word = "",
-    limit: Limit = 100,
-    offset: Count = 0,
 ) -> Any:
     """Public matches and those of your clubs, newest first."""
     if game and game not in games():
         raise Refused(f"game: must be one of {', '.join(games())}.")
     matches = matches_for(request.user, status=status, game=game, club_id=club)
     return {
-        "items": [match_out(match) for match in matches[offset : offset + limit]],
+        "items": [match_out(match) for match in window.of(matches)],
         "count": matches.count(),
     }
 

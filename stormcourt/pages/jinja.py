@@ -18,6 +18,7 @@ from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
+from rulebook.words import counted as counted
 from rulebook.words import listed, with_names
 from stormcourt import folders
 from stormcourt.pages.forms import draw_select
@@ -51,10 +52,6 @@ def percent(chance: float | Fraction) -> str:
     if 0 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 else f"{float(chance):.0%}"
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def when(moment: datetime, zone: tzinfo, clock: bool = True) -> str:
