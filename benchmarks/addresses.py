@@ -71,7 +71,11 @@ def _values(club: Club) -> dict[str, list[str]]:
         "player_id": first("battles.Player"),
         "preset_id": first("matches.Preset"),
         "scene_id": first("combat.SavedScene"),
-        "sheet_id": first("combat.Warrior") + first("combat.Steed"),
+        "sheet_id": [
+            key
+            for model in ("battles.Team", "battles.Player", "combat.Warrior", "combat.Steed")
+            for key in first(model)
+        ],
         "team_id": first("battles.Team"),
         "token_id": first("clubs.Token", user__memberships__club=club),
         "what": ["table", "fixtures", "results", "statistics"],

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rulebook.league.results import PLAYED, Result, Scoring
-from rulebook.words import listed, mention
+from rulebook.words import counted, listed, mention
 
 WON, DRAWN, LOST, SCORED, CONCEDED, BONUS, POINTS = range(7)
 Totals = dict[str, list[int]]
@@ -217,6 +217,6 @@ def _explain(split: _Split, above: Sequence[str], below: Sequence[str], points: 
         group = _names(split.among) if len(split.among) == 3 else f"the {len(split.among)} who were level"
         among = f", in the games between {group}"
     return (
-        f"Level on {points} point{'' if points == 1 else 's'}: "
+        f"Level on {counted(points, 'point')}: "
         f"{_names(above)} above {_names(below)} on {measure} ({figures}){among}."
     )

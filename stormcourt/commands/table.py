@@ -1,6 +1,5 @@
 """`stormcourt table`: a league table from a file of results."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from rulebook.words import Refused, with_names
+from stormcourt.commands.printing import json_option, print_json
 
 if TYPE_CHECKING:
     from rulebook.league.standings import Row
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 )
 @click.option("--adjust", multiple=True, metavar="NAME=-3", help="Deduct or add points. May be repeated.")
 @click.option("--walkover-score", default=0, metavar="N", help="Count a walkover as N-0.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def table(
     file: BinaryIO,
     points: str,
@@ -76,7 +76,7 @@ def table(
     for note in found.notes[:5]:
         click.echo(note, err=True)
     if as_json:
-        click.echo(json.dumps([_as_json(row, name) for name, rows in tables.items() for row in rows]))
+        print_json([_as_json(row, name) for name, rows in tables.items() for row in rows])
     else:
         click.echo(
             "\n\n".join(f"{name}\n{_for_a_person(rows)}".lstrip("\n") for name, rows in tables.items())

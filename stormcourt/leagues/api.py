@@ -3,13 +3,14 @@
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Router
 from pydantic import Field
 
 from rulebook.league.results import result
 from rulebook.words import Refused, with_names
 from stormcourt.clubs.access import fetch_club, has_role, listed_for, signed_in
 from stormcourt.clubs.models import Role
+from stormcourt.clubs.schemas import Window
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.leagues import results, schemas
 from stormcourt.leagues.book import book_of
@@ -33,14 +34,6 @@ from stormcourt.matches.schemas import MatchOut, match_out
 router = Router(tags=["leagues"])
 ONE, CLUB = "/leagues/{slug:competition_id}", "/clubs/{slug:club_id}"
 Key = Annotated[str, Field(pattern=r"^[A-Za-z_]*$", max_length=24)]
-
-
-class Window(Schema):
-    limit: int = Field(100, ge=1, le=500)
-    offset: int = Field(0, ge=0, le=10**9)
-
-    def of(self, rows: Any) -> Any:
-        return rows[self.offset : self.offset + self.limit]
 
 
 class LeagueWindow(Window):

@@ -34,6 +34,6 @@ def test_schemathesis_finds_no_server_error(request):
 
 
 def ids_of(host, name):
-    names = ("warrior", "steed") if name == "sheet" else (name,)
+    names = ("team", "player", "warrior", "steed") if name == "sheet" else (name,)
     tables = [model._meta.db_table for model in club_tables(apps) if model._meta.model_name in names]
     return [key for table in tables for (key,) in host.sql(f"SELECT id FROM {table} LIMIT 10")]

@@ -102,21 +102,27 @@ def test_no_url_gives_a_stranger_or_another_clubs_owner_anything_private_or_a_ch
         if route == "/sign-out":
             continue
         assert candidates, f"nothing to fill in {route}"
-        for address in candidates:
-            for method, body in requests_for(route, document):
-                if method == "GET":
-                    secrets_seen += SECRET.encode() in insider.ask(method, address, body)[0].content
-                for visitor in others:
-                    reply, writes = visitor.ask(method, address, body)
-                    case = f"{method} {route} as {visitor.user}: {reply.status_code}"
-                    of_the_club = "_id>" in route or "key>" in route
-                    if SECRET.encode() in reply.content:
-                        faults.append(f"{case} leaks")
-                    if writes and (of_the_club or visitor.user is None):
-                        faults.append(f"{case} writes {writes[0][:60]}")
-                    shut = private == "club" or (method != "GET" and route.startswith("/api/"))
-                    if shut and of_the_club and not turned_away(reply):
-                        faults.append(f"{case} is not turned away")
+        tries = [
+            (method, address, body)
+            for address in candidates
+            for method, body in requests_for(route, document)
+        ]
+        if "_id>" in route and all(insider.ask(*each)[0].status_code == 404 for each in tries):
+            faults.append(f"{route} is not found even by the owner, so nothing was tested")
+        for method, address, body in tries:
+            if method == "GET":
+                secrets_seen += SECRET.encode() in insider.ask(method, address, body)[0].content
+            for visitor in others:
+                reply, writes = visitor.ask(method, address, body)
+                case = f"{method} {route} as {visitor.user}: {reply.status_code}"
+                of_the_club = "_id>" in route or "key>" in route
+                if SECRET.encode() in reply.content:
+                    faults.append(f"{case} leaks")
+                if writes and (of_the_club or visitor.user is None):
+                    faults.append(f"{case} writes {writes[0][:60]}")
+                shut = private == "club" or (method != "GET" and route.startswith("/api/"))
+                if shut and of_the_club and not turned_away(reply):
+                    faults.append(f"{case} is not turned away")
     assert sorted(set(faults)) == []
     assert secrets_seen >= 8
 
