@@ -1,8 +1,7 @@
 from django.contrib.auth import views as auth
-from django.urls import path, reverse_lazy
+from django.urls import path
 
-from stormcourt.clubs.sessions import BACKEND
-from stormcourt.clubs.views import account, club, joining
+from stormcourt.clubs.views import account, club, joining, reset
 
 account_patterns = [
     path("sign-in", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
@@ -13,16 +12,7 @@ account_patterns = [
     path("account/password", account.change_password, name="change-password"),
     path("account/tokens/<slug:token_id>/revoke", account.revoke_token, name="revoke-token"),
     path("people", account.people, name="people"),
-    path(
-        "reset/<slug:uidb64>/<slug:token>",
-        auth.PasswordResetConfirmView.as_view(
-            template_name="accounts/password.html",
-            success_url=reverse_lazy("home"),
-            post_reset_login=True,
-            post_reset_login_backend=BACKEND,
-        ),
-        name="reset-password",
-    ),
+    path("reset/<slug:uidb64>/<slug:token>", reset.ResetPassword.as_view(), name="reset-password"),
 ]
 
 club_patterns = [

@@ -18,8 +18,7 @@ from jinja2 import Environment, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup
 
-from rulebook.words import counted as counted
-from rulebook.words import listed, with_names
+from rulebook.words import counted, listed, with_names
 from stormcourt import folders
 from stormcourt.pages.forms import draw_select
 

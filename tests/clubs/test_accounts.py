@@ -9,6 +9,7 @@ from stormcourt.clubs.first_admin import first_admin_secret
 from stormcourt.clubs.forms import SignUpForm
 from stormcourt.clubs.members import invite
 from stormcourt.clubs.models import Invitation, Role, Token, User
+from stormcourt.clubs.tokens import issue_token
 from tests.factories import PASSWORD, UserFactory
 
 NEWCOMER = {"username": "Nia", "password1": PASSWORD, "password2": PASSWORD}
@@ -87,10 +88,13 @@ def test_five_wrong_passwords_pause_that_account_however_it_is_spelt(client, mem
 def test_the_admin_resets_a_password_with_a_link_that_works_once(client, signed_in, member, owner):
     assert signed_in(owner).post("/people", {"reset": member.id}).status_code == 403
     page = signed_in(UserFactory(is_superuser=True)).post("/people", {"reset": member.id}).text
+    issue_token(member, "made with the old password")
     link = re.search(r"/reset/[\w/-]+", page)[0]
     client.post(client.get(link).url, {"new_password1": "a fresh wind", "new_password2": "a fresh wind"})
     assert sign_in(Client(), "mervyn", "a fresh wind") == 302
     assert "has been used" in Client().get(link).text
+    assert "has been used" in Client().get("/reset/AA/mangled").text
+    assert not member.tokens.exists()
 
 
 def test_a_token_is_stored_hashed_and_can_be_revoked(client, signed_in, member, owner):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from rulebook.words import listed
+from rulebook.words import counted, listed
 from stormcourt.leagues import draws
 from stormcourt.leagues.book import Book, book_of
 from stormcourt.leagues.forms.fixtures import DrawForm, NewFixtureForm, PostponeForm, SeedsForm
@@ -12,7 +12,7 @@ from stormcourt.leagues.models import Fixture, today
 from stormcourt.leagues.sport import names_in
 from stormcourt.leagues.views.common import change_page, to_organise
 from stormcourt.pages.forms import posted
-from stormcourt.pages.jinja import counted, url
+from stormcourt.pages.jinja import url
 
 
 def _as_before(book: Book) -> dict[str, Any]:

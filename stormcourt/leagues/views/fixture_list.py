@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from rulebook.league.results import played
-from rulebook.words import Refused
+from rulebook.words import Refused, counted
 from stormcourt.clubs.access import organises
 from stormcourt.clubs.models import User
 from stormcourt.leagues import results
@@ -23,7 +23,6 @@ from stormcourt.leagues.models import Competition, Fixture, today
 from stormcourt.leagues.queries import competition_by_id, fetch_competition
 from stormcourt.leagues.sport import names_in
 from stormcourt.leagues.views.common import page, to_organise
-from stormcourt.pages.jinja import counted
 from stormcourt.pages.paging import page_of
 
 PAGE = 40

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from rulebook.league.promotion import exchanges, next_divisions
-from rulebook.words import Refused, listed
+from rulebook.words import Refused, counted, listed
 from stormcourt.clubs.access import fetch_club, signed_in
 from stormcourt.clubs.models import Role
 from stormcourt.leagues import seasons
@@ -25,7 +25,7 @@ from stormcourt.leagues.models import Competition
 from stormcourt.leagues.sport import names_in, sport_of
 from stormcourt.leagues.views.common import change_page, to_organise
 from stormcourt.pages.forms import posted
-from stormcourt.pages.jinja import counted, url
+from stormcourt.pages.jinja import url
 
 
 def new(request: HttpRequest, club_id: str, game: str) -> HttpResponse:
