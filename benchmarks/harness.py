@@ -26,6 +26,7 @@ def scratch_site() -> Iterator[Path]:
     """Starts Django in this process on an empty database, which `serving` then shares."""
     with tempfile.TemporaryDirectory(prefix="stormcourt-benchmark-") as folder:
         os.environ["STORMCOURT_DATA_DIR"] = folder
+        os.environ["STORMCOURT_LOG_LEVEL"] = "ERROR"
         os.environ.pop("DATABASE_URL", None)
         from stormcourt.commands.database import open_database
 

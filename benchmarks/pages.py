@@ -1,6 +1,7 @@
 """Every page, API route and command, on the sample club and on one a hundred times its size."""
 
 import argparse
+import json
 import subprocess
 import sys
 import tempfile
@@ -13,6 +14,12 @@ from benchmarks import peers
 from benchmarks.harness import STORMCOURT, Browser, medians, scratch_site, serving
 
 LIMIT = 25
+QUERIES = {
+    "/api/odds/contest": "?a=17w2&b=15w",
+    "/api/odds/augment": "?rating=17w2",
+    "/api/odds/checks": "?dice=2d23",
+    "/api/odds/duel": "?first=2d24&second=2d23",
+}
 COMMANDS = (
     "--help",
     "odds contest 17w2 15w",
@@ -25,14 +32,23 @@ COMMANDS = (
 )
 
 
+def forecast_once(browser: Browser, club: Any) -> None:
+    """So that there is a forecast's page to time. It is left to finish first."""
+    match = club.matches.filter(game="battles", status="live").first()
+    job = browser.post_json(f"/api/matches/{match.id}/forecasts")["id"]
+    while json.loads(browser.get(f"/api/forecasts/{job}"))["status"] in ("waiting", "running"):
+        time.sleep(0.2)
+
+
 def time_routes(club: Any, owner: Any, worst: int) -> None:
     from benchmarks.addresses import addresses
 
     with serving() as server, serving(peers.command("django")) as stock:
-        browser, other, rows = Browser(server, owner), Browser(stock), []
+        browser, other, rows, firsts = Browser(server, owner), Browser(stock), [], []
+        forecast_once(browser, club)
         for route, candidates in addresses(club).items():
             timings = []
-            for address in candidates:
+            for address in (each + QUERIES.get(each, "") for each in candidates):
                 start = time.perf_counter()
                 try:
                     browser.get(address)
@@ -42,6 +58,7 @@ def time_routes(club: Any, owner: Any, worst: int) -> None:
                 jobs = {"page": lambda path=address: browser.get(path), "empty": lambda: browser.get("/ping")}
                 # The dice page counts a long history a part at each visit.
                 times = medians(jobs, 7, warm_up=40 if route.endswith("/dice") else 1)
+                firsts.append((first, route))
                 timings.append((times["page"], times["empty"], first, route))
             rows += sorted(timings)[-1:]
         theirs = medians({"empty": lambda: other.get("/ping")})["empty"]
@@ -50,6 +67,8 @@ def time_routes(club: Any, owner: Any, worst: int) -> None:
     for taken, _, first, route in sorted(rows, reverse=True)[:worst]:
         name = route.replace("slug:", "")
         print(f"  {name:<62}{taken:8.1f} ms {taken / empty:6.1f} x   first visit {first:7.1f} ms")
+    for first, route in sorted(firsts, reverse=True)[:8]:
+        print(f"  first visit, with nothing cached: {route.replace('slug:', ''):<62}{first:8.1f} ms")
     typical, over = median(row[0] for row in rows), sum(row[0] > LIMIT * empty for row in rows)
     print(f"  {len(rows)} routes; median {typical:.1f} ms, {typical / empty:.1f} x; {over} over {LIMIT} x")
 

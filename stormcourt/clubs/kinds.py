@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from stormcourt.clubs.access import Visitor, listed_for
+from stormcourt.clubs.access import Visitor, has_role, listed_for
 from stormcourt.clubs.models import Club
 from stormcourt.clubs.sheet_forms import SheetForm
 from stormcourt.clubs.sheets import Sheet, shelf
@@ -29,7 +29,9 @@ class SheetKind:
 
     def search(self, club: Club, user: Visitor, words: str = "", archived: bool = False) -> QuerySet[Any]:
         """The sheets in which every word is found."""
-        sheets = listed_for(user, getattr(club, f"{self.noun}s").filter(shelf(archived)))
+        sheets: QuerySet[Any] = getattr(club, f"{self.noun}s").filter(shelf(archived))
+        if not has_role(user, club):
+            sheets = listed_for(user, sheets)
         for word in words.replace("\0", "").split()[:MOST_WORDS]:
             sheets = sheets.filter(Q(name__icontains=word[:LONGEST_WORD]) | self.finds(word[:LONGEST_WORD]))
         return sheets.order_by(*self.order)

@@ -26,7 +26,8 @@ def house_values(game: AnyGame, house: Any) -> dict[str, Any]:
 
 
 def presets_of(club: Club, game: AnyGame) -> list[Preset]:
-    return list(club.presets.filter(game=game.key).order_by("name"))
+    """For a list to pick from. The values of the one that is picked are read when asked for."""
+    return list(club.presets.filter(game=game.key).only("name", "club").order_by("name"))
 
 
 def _field(default: Any, rule: HouseRule) -> forms.Field:

@@ -1,5 +1,6 @@
 """What every form and form view shares."""
 
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
@@ -20,15 +21,20 @@ def render_form(request: HttpRequest, template: str, form: BaseForm, **context: 
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)
 
 
+def draw_options(choices: Iterable[tuple[Any, Any]], *chosen: str) -> Markup:
+    return Markup(
+        "".join(
+            f'<option value="{escape(value)}"{" selected" * (value in chosen)}>{escape(label)}</option>'
+            for value, label in ((str(value), str(label)) for value, label in choices)
+        )
+    )
+
+
 def draw_select(bound: BoundField) -> Markup:
     """Django renders two templates for each option, which is slow for a club with hundreds of sheets."""
     widget, chosen = bound.field.widget, bound.field.widget.format_value(bound.value()) or [""]
     choices = [*widget.choices]
     if any(isinstance(label, list | tuple) for _, label in choices):
         return Markup(bound)
-    options = "".join(
-        f'<option value="{escape(value)}"{" selected" * (value in chosen)}>{escape(label)}</option>'
-        for value, label in ((str(value), str(label)) for value, label in choices)
-    )
     attributes = bound.build_widget_attrs({**widget.attrs, "name": bound.html_name, "id": bound.auto_id})
-    return Markup(f"<select{flatatt(attributes)}>{options}</select>")
+    return Markup(f"<select{flatatt(attributes)}>{draw_options(choices, *chosen)}</select>")

@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 from rulebook.words import counted, listed, with_names
 from stormcourt import folders
-from stormcourt.pages.forms import draw_select
+from stormcourt.pages.forms import draw_options, draw_select
 
 
 class Unindent(Extension):
@@ -62,6 +62,7 @@ def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, cache_size=-1)
     env = Environment(extensions=[Unindent, "jinja2.ext.loopcontrols"], **options)
     env.globals.update(
+        draw_options=draw_options,
         draw_select=draw_select,
         url=url,
         static=static,
