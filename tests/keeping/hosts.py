@@ -76,7 +76,9 @@ class Host:
 
     def sql(self, statement):
         url = self.database_url
-        with contextlib.closing(psycopg.connect(url) if url else sqlite3.connect(self.file, 20)) as database:
+        with contextlib.closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.file, timeout=20)
+        ) as database:
             cursor = database.execute(statement)
             rows = cursor.fetchall() if cursor.description else None
             database.commit()
