@@ -11,6 +11,8 @@ from rulebook.words import Refused
 Text = Annotated[str, Field(pattern=r"^[^\x00]*$")]
 Title = Annotated[Text, Field(max_length=120)]
 Id = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,40}$")]
+Limit = Annotated[int, Field(ge=1, le=500)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class Strict(BaseModel):
@@ -22,8 +24,8 @@ class Strict(BaseModel):
 class Window(BaseModel):
     """The part of a list that a request asks for."""
 
-    limit: int = Field(100, ge=1, le=500)
-    offset: int = Field(0, ge=0, le=10**9)
+    limit: Limit = 100
+    offset: Offset = 0
 
     def of(self, rows: Any) -> Any:
         return rows[self.offset : self.offset + self.limit]

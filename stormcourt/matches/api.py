@@ -14,7 +14,7 @@ from rulebook.dice import RecordedDice
 from rulebook.game import Status
 from rulebook.words import Refused, with_names
 from stormcourt.clubs.models import Visibility
-from stormcourt.clubs.schemas import Strict, Title, Window
+from stormcourt.clubs.schemas import Limit, Offset, Strict, Title, Window
 from stormcourt.clubs.tokens import OPTIONAL
 from stormcourt.matches import play
 from stormcourt.matches.actors import fetch_match
@@ -22,9 +22,9 @@ from stormcourt.matches.changes import change_match
 from stormcourt.matches.commentary import lines_of
 from stormcourt.matches.game import games
 from stormcourt.matches.lists import matches_for
-from stormcourt.matches.models import LogEntry, Match
+from stormcourt.matches.models import Match
 from stormcourt.matches.schemas import MatchOut, RowOut, match_out
-from stormcourt.matches.timeline import Position, position_of
+from stormcourt.matches.timeline import Position, command_adapter, position_of
 
 router = Router(tags=["matches"])
 
@@ -35,8 +35,6 @@ else:
     AnyCommand = SkipValidation[reduce(or_, (game.codec.command_union for game in games().values()), dict)]
 
 Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]*$", max_length=40)]
-Count = Annotated[int, Field(ge=0, le=10**9)]
-Limit = Annotated[int, Field(ge=1, le=500)]
 
 
 class AtSeq(Strict):
@@ -108,7 +106,7 @@ def patch_match(request: HttpRequest, match_id: str, body: SettingsIn) -> Any:
 
 
 @router.get("/matches/{slug:match_id}/log", response=Rows, auth=OPTIONAL)
-def get_log(request: HttpRequest, match_id: str, after: Count = 0, limit: Limit = 100) -> Any:
+def get_log(request: HttpRequest, match_id: str, after: Offset = 0, limit: Limit = 100) -> Any:
     """Oldest first. Ask again with `after` set to the last seq that you have."""
     match, _ = fetch_match(request.user, match_id)
     count = max(match.seq - after, 0)
@@ -118,7 +116,7 @@ def get_log(request: HttpRequest, match_id: str, after: Count = 0, limit: Limit 
 
 def _row_out(match: Match, position: Position) -> dict[str, Any]:
     game, row = games()[match.game], position.row
-    adapter = game.codec.setup if row.kind == LogEntry.Kind.START else game.codec.command
+    adapter = command_adapter(game.codec, row.kind)
     return {
         **row._asdict(),
         "command": row.command and adapter.dump_python(row.command, mode="json"),

@@ -1,7 +1,8 @@
 """Everything that can be done to a match. Pages, the API and the sample club all come through here."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -203,13 +204,13 @@ def _write(
     expected_seq: int,
     request: str,
     act: Callable[[Position, Who, str], Position],
-    names: Names | None = None,
+    names: dict[str, str] | None = None,
 ) -> Position:
     position = position_of(match)
     who = _player(match, actor, position.state)
     if expected_seq == match.seq:
         try:
-            with _spoken(match.names, names):
+            with _spoken(ChainMap({} if names is None else names, match.names)):
                 position = act(position, who, request)
                 append(match, position, names)
             return position
@@ -271,16 +272,11 @@ def _dice_for(match: Match, actor: Actor, dice: RecordedDice | None) -> Recorded
 
 
 @contextmanager
-def _spoken(*names: Names | None) -> Iterator[None]:
+def _spoken(names: Names) -> Iterator[None]:
     """Puts names into whatever the rules have to say."""
-
-    def named(text: str) -> str:
-        known: Sequence[Names] = [each for each in names if each]
-        return with_names(text, {key: name for each in known for key, name in each.items()})
-
     try:
         yield
     except Refused as refusal:
-        raise type(refusal)(named(str(refusal))) from None
+        raise type(refusal)(with_names(str(refusal), names)) from None
     except NeedsRoll as roll:
-        raise NeedsRoll(roll.count, roll.sides, named(roll.purpose)) from None
+        raise NeedsRoll(roll.count, roll.sides, with_names(roll.purpose, names)) from None

@@ -7,10 +7,11 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
+from pydantic import TypeAdapter
 
 from rulebook.dice import Roll
 from rulebook.words import Refused
-from stormcourt.matches.codec import FORMAT, ROLLS
+from stormcourt.matches.codec import FORMAT, ROLLS, Codec
 from stormcourt.matches.game import AnyGame, games
 from stormcourt.matches.models import LogEntry, Match
 
@@ -85,9 +86,14 @@ def after(game: AnyGame, earlier: Position | None, row: Row) -> Position:
     return Position(row, earlier, before, reduce(game.rules.evolve, row.events, before))
 
 
+def command_adapter(codec: Codec, kind: str) -> TypeAdapter[Any]:
+    """A start row holds the set-up where others hold a command."""
+    return codec.setup if kind == LogEntry.Kind.START else codec.command
+
+
 def encoded(game: AnyGame, match: Match, row: Row) -> dict[str, Any]:
     """The columns of the row's log entry."""
-    adapter = game.codec.setup if row.kind == LogEntry.Kind.START else game.codec.command
+    adapter = command_adapter(game.codec, row.kind)
     return {
         **row._asdict(),
         "match_id": match.id,
@@ -106,8 +112,7 @@ def stored_rows(match: Match, first: int = 1) -> Iterator[Row]:
     ):
         if version > FORMAT:
             raise Refused("This match was saved by a later version of Stormcourt. Upgrade to open it.")
-        adapter = codec.setup if kind == LogEntry.Kind.START else codec.command
-        given = None if kind == LogEntry.Kind.UNDO else adapter.validate_json(command)
+        given = None if kind == LogEntry.Kind.UNDO else command_adapter(codec, kind).validate_json(command)
         yield Row(
             seq,
             kind,
