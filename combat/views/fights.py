@@ -11,6 +11,8 @@ from combat.looks import LOOKS
 from combat.models import Warrior
 from combat.roster import Roster
 from combat.trials import start_trial
+from rulebook.gorean.checks import HIT, SECOND_TRIAL_FACE
+from rulebook.gorean.trial import APPLICANT_SIDES
 from rulebook.words import Refused
 from stormcourt.clubs.access import fetch, fetch_club
 from stormcourt.clubs.models import Role
@@ -68,7 +70,8 @@ def new_trial(request: HttpRequest, sheet_id: str) -> HttpResponse:
             )
         except Refused as refusal:
             form.refuse(refusal)
-    return render_form(request, "combat/trial.html", form, club=warrior.club, warrior=warrior)
+    needs = {"sides": APPLICANT_SIDES, "first": HIT, "second": SECOND_TRIAL_FACE}
+    return render_form(request, "combat/trial.html", form, club=warrior.club, warrior=warrior, **needs)
 
 
 def aftermath_page(request: HttpRequest, match_id: str) -> HttpResponse:

@@ -8,6 +8,7 @@ HIT = 15
 HIT_POINTS = 20
 LEAST_SIDES, MOST_SIDES, CHART_END = 15, 95, 100
 WARRIOR_SIDES, COMMON_SIDES = 23, 20
+SECOND_TRIAL_FACE = 18
 UNHORSING_FACE = 21
 
 
@@ -60,7 +61,7 @@ def grabs(faces: Faces) -> bool:
 
 
 def wins_over_tarn_at_last(faces: Faces) -> bool:
-    return both(faces, 18)
+    return both(faces, SECOND_TRIAL_FACE)
 
 
 def is_above(faces: Faces, others: Faces, as_rolled: bool = False) -> bool:
