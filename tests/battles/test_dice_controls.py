@@ -7,6 +7,7 @@ from battles.labels import label
 from rulebook.battles.events import RAIDER
 from tests.battles.factories import abilities, battle, press, state_of
 from tests.battles.test_match_pages import line_up
+from tests.reading import without_ids
 
 
 def stepped_in(gm, organiser, rams, bears, faces="", **house):
@@ -63,7 +64,8 @@ def test_an_exchange_says_who_gained(gm, organiser, rams, bears):
 def test_breaking_free_as_the_line_breaks_steals_no_sheep(gm, organiser, rams, bears):
     match = battle(organiser, rams, bears)
     line_up(gm, match)
-    assert "Sheep" not in press(gm, match, "record_raid", raider="R1", ending="line_broke", grabbed="B1").text
+    grabbed = press(gm, match, "record_raid", raider="R1", ending="line_broke", grabbed="B1")
+    assert "Sheep" not in without_ids(grabbed.text)
     assert "Sheep" in press(gm, match, "record_raid", raider="R1", ending="line_broke", touched="B2").text
 
 

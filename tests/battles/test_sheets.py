@@ -6,6 +6,7 @@ from battles.models import Player, Team
 from battles.rosters import read_names
 from stormcourt.leagues.transfers import registrations
 from tests.battles.factories import PlayerFactory, TeamFactory, abilities, battle
+from tests.reading import without_ids
 
 
 def sheet_form(player, rows, **more):
@@ -58,7 +59,7 @@ def test_too_long_a_list_is_refused_and_kept(gm, rams):
     reply = gm.post(rams.get_absolute_url(), {"names": "\n".join(["Ulf"] * 34)})
     assert (reply.status_code, rams.players.count()) == (422, 7)
     assert "at most 40" in reply.text
-    assert reply.text.count("Ulf") == 34
+    assert without_ids(reply.text).count("Ulf") == 34
 
 
 def test_ratings_are_typed_as_people_type_them_and_usual_names_bring_their_role(gm, club):

@@ -23,6 +23,7 @@ from tests.broadcast.factories import (
     start,
     undo,
 )
+from tests.reading import without_ids
 
 
 def moves_on(page):
@@ -64,7 +65,8 @@ def test_only_members_are_told_who_entered_a_move(client, signed_in, club, organ
     match = start(club)
     play.play(match, actor_in(club, organiser), 1, COMEBACK[0])
     assert "by orla" in read(signed_in(member), match, "log").text
-    assert "orla" not in get(client, match, "log").text + get(signed_in(outsider), match, "log").text
+    for stranger in (client, signed_in(outsider)):
+        assert "orla" not in without_ids(get(stranger, match, "log").text)
 
 
 @pytest.mark.parametrize("page", ["0", "-1", "x", "9" * 30])

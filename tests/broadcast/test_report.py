@@ -11,6 +11,7 @@ from stormcourt.broadcast.turning_points import turning_points
 from stormcourt.matches.changes import rename_in_matches
 from stormcourt.matches.models import Statistic
 from tests.broadcast.factories import COMEBACK, KINDS, auto, comeback, enter, get, read, start, undo
+from tests.reading import without_ids
 
 SUMMARY = "Alders had the upper hand for 20% of the moves, and Birches for 13%. It changed hands twice."
 
@@ -133,4 +134,4 @@ def test_an_anonymised_player_is_gone_from_a_view_that_was_already_read(client, 
     match = comeback(club, name=lambda id: "Harst" if id == "B5" else id)
     assert "Harst" in get(client, match, view).text
     rename_in_matches(club, "B5", "Someone")
-    assert "Harst" not in get(client, match, view).text
+    assert "Harst" not in without_ids(get(client, match, view).text)

@@ -15,6 +15,7 @@ from rulebook.gorean.house import FightRules
 from rulebook.gorean.scenes import SCENES
 from stormcourt.matches.timeline import position_of
 from tests.factories import ClubFactory
+from tests.reading import text_of
 
 
 class WarriorFactory(factory.django.DjangoModelFactory):
@@ -55,10 +56,6 @@ def fight(gm, first, second, scene="duel", terms="wounds", visibility="unlisted"
 def state_of(match):
     match.refresh_from_db()
     return position_of(match).state
-
-
-def text_of(response):
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.content.decode())).split())
 
 
 def buttons(client, match):

@@ -7,7 +7,8 @@ from combat.models import Steed, Trial, Warrior
 from stormcourt.clubs.members import found_club
 from stormcourt.clubs.models import Club
 from stormcourt.matches.models import Match
-from tests.combat.factories import SteedFactory, fight, press, send, state_of, text_of
+from tests.combat.factories import SteedFactory, fight, press, send, state_of
+from tests.reading import text_of
 
 
 def wounds(*sheets):

@@ -6,8 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from combat.castes import castes_of, dice_of, save_castes
 from combat.exchange import FORMAT
 from combat.models import SavedScene, Steed, Trial, Warrior
-from tests.combat.factories import SteedFactory, WarriorFactory, text_of
+from tests.combat.factories import SteedFactory, WarriorFactory
 from tests.factories import MembershipFactory
+from tests.reading import text_of, without_ids
 
 
 def upload(client, club, content):
@@ -21,7 +22,7 @@ def export(client, club):
     return client.get(f"/clubs/{club.id}/gorean-sheets.json").content
 
 
-def without_ids(content):
+def comparable(content):
     text, file = content.decode(), json.loads(content)
     for sheet in file["warriors"] + file["steeds"]:
         text = text.replace(sheet["id"], sheet["name"])
@@ -50,7 +51,7 @@ def test_an_export_imports_with_nothing_lost_and_only_once(club, gm, member, els
     file = export(gm, club)
     assert "Added 1 warrior and 1 steed" in text_of(upload(client, other, file.decode().encode(encoding)))
     assert "already had 2 sheets" in text_of(upload(client, other, file))
-    assert without_ids(export(client, other)) == without_ids(file)
+    assert comparable(export(client, other)) == comparable(file)
     assert SavedScene.objects.count() == 2
 
 
@@ -67,7 +68,7 @@ def test_a_warrior_keeps_his_dice_in_a_club_whose_table_differs(club, gm, marn, 
 
 def test_a_member_s_export_has_no_gm_notes(club, member, signed_in):
     WarriorFactory(club=club, gm_notes="Spy")
-    assert b"Spy" not in export(signed_in(member), club)
+    assert "Spy" not in without_ids(export(signed_in(member), club).decode())
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,8 @@ from tests.combat.factories import (
     send,
     state_of,
     tarnsman,
-    text_of,
 )
+from tests.reading import text_of
 from tests.rulebook.gorean.test_properties import any_option, any_ruling, any_setup
 
 

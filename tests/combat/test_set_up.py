@@ -3,7 +3,8 @@ import pytest
 from combat.models import SavedScene, Warrior
 from rulebook.gorean.scenes import SCENES
 from stormcourt.matches.models import LogEntry, Match, Preset
-from tests.combat.factories import SteedFactory, fight, press, send, state_of, tarnsman, text_of
+from tests.combat.factories import SteedFactory, fight, press, send, state_of, tarnsman
+from tests.reading import text_of, without_ids
 
 START = {"start": "", "scene": "duel", "terms": "wounds", "visibility": "unlisted", "confirmed": "on"}
 
@@ -34,7 +35,8 @@ def test_the_arrangements_reach_the_fight_and_the_log_holds_no_names(club, gm, m
     start(gm, marn, eron, scene="wall", **{f"place-{marn.id}": "street", f"ambush-{marn.id}": "on"})
     fighter = state_of(Match.objects.get()).fighters[marn.id]
     assert (fighter.place.id, bool(fighter.ambush), fighter.home) == ("street", True, True)
-    assert not [word for word in ('"Marn"', "Limps", "Spy") if word in LogEntry.objects.get().command]
+    logged = without_ids(LogEntry.objects.get().command)
+    assert not [word for word in ('"Marn"', "Limps", "Spy") if word in logged]
 
 
 def test_house_rules_come_from_the_form_or_a_preset(club, gm, marn, eron):

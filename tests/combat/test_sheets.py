@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 
 from combat.castes import castes_of, dice_of
 from combat.models import Steed, Warrior
-from tests.combat.factories import SteedFactory, WarriorFactory, fight, text_of
+from tests.combat.factories import SteedFactory, WarriorFactory, fight
+from tests.reading import text_of, without_ids
 
 SHEET = {
     "name": "Lugo",
@@ -59,7 +60,8 @@ def test_a_public_sheet_gives_away_nothing_private(client, club, organiser, memb
     signed_in(organiser).post(f"/matches/{match.id}/move", {"expected_seq": 1, "auto": "match"})
     for path in (lugo.get_absolute_url(), steed.get_absolute_url(), f"/clubs/{club.id}/steeds"):
         page = client.get(path).content.decode()
-        assert not [secret for secret in ("traitor", "Secret", "Eron", match.id) if secret in page]
+        assert match.id not in page
+        assert not [secret for secret in ("traitor", "Secret", "Eron") if secret in without_ids(page)]
     own = signed_in(member).get(lugo.get_absolute_url()).content.decode()
     assert match.id in own and "traitor" not in own
     assert client.get(eron.get_absolute_url()).status_code == 404

@@ -8,7 +8,7 @@ from stormcourt.matches.models import Match
 from stormcourt.matches.play import autoplay, undo
 from stormcourt.matches.timeline import position_of
 from tests.battles.factories import battle
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 
 @pytest.fixture
@@ -57,16 +57,16 @@ def test_typed_faces_are_left_out_and_undone_rolls_stay_in(club, organiser, refe
 def test_a_stranger_counts_only_what_is_public_now(api, client, club, played):
     shown, _, _ = played(), played("unlisted"), played("private")
     assert api().get(f"/api/clubs/{club.id}/dice").json()["by_server"] == len(rolls_of(shown))
-    assert "The d20" in text(client.get(f"/clubs/{club.id}/dice"))
+    assert "The d20" in text_of(client.get(f"/clubs/{club.id}/dice"))
     Match.objects.update(visibility="private")
-    assert "has rolled no dice" in text(client.get(f"/clubs/{club.id}/dice"))
+    assert "has rolled no dice" in text_of(client.get(f"/clubs/{club.id}/dice"))
 
 
 def test_a_long_count_is_spread_over_requests(client, club, played, monkeypatch):
     monkeypatch.setattr(dice, "ROWS_AT_A_TIME", 1)
     played(), played()
-    assert "Counted 1 of 2 matches" in text(client.get(f"/clubs/{club.id}/dice"))
-    assert "Counted" not in text(client.get(f"/clubs/{club.id}/dice"))
+    assert "Counted 1 of 2 matches" in text_of(client.get(f"/clubs/{club.id}/dice"))
+    assert "Counted" not in text_of(client.get(f"/clubs/{club.id}/dice"))
 
 
 def test_unevenness_agrees_with_the_chi_squared_table():

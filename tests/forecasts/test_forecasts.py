@@ -9,7 +9,7 @@ from stormcourt.forecasts import jobs, matchups, workshop
 from stormcourt.forecasts.models import Job
 from stormcourt.matches.models import Match
 from tests.battles.factories import PlayerFactory, TeamFactory, abilities, battle
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def duel(gm, club, member):
 
 
 def job_at(response):
-    assert response.status_code == 302, text(response)
+    assert response.status_code == 302, text_of(response)
     return Job.objects.get(id=response.url.rsplit("/", 1)[1])
 
 
@@ -55,9 +55,9 @@ def answer(job):
 
 def test_a_forecast_shows_its_runs_margin_and_length(gm, ask, work_off):
     job = job_at(ask())
-    assert "Starting" in text(gm.get(job.get_absolute_url()))
+    assert "Starting" in text_of(gm.get(job.get_absolute_url()))
     work_off()
-    page, found = text(gm.get(job.get_absolute_url())), answer(job)
+    page, found = text_of(gm.get(job.get_absolute_url())), answer(job)
     assert sum(found["wins"]) == found["runs"] == 40
     assert "Runs 40" in page
     assert f"± {100 * max(found['margins']):.1f} percentage points" in page
@@ -98,7 +98,7 @@ def test_a_change_is_compared_with_the_original_and_touches_no_sheet(gm, ask, ra
     values = {"rating-Wrestling": "10w3", "rating-Breath%20Control": "10w3", "hero_points": 0}
     changed = job_at(gm.post(f"{base.get_absolute_url()}?change=player&who={star.id}", values))
     work_off()
-    page = text(gm.get(changed.get_absolute_url()))
+    page = text_of(gm.get(changed.get_absolute_url()))
     assert answer(changed)["chances"][0] > 0.9 > answer(base)["chances"][0]
     assert "R1 with Wrestling 10w3 and Breath Control 10w3" in page
     assert "a real change" in page
@@ -157,7 +157,7 @@ def test_a_fighter_can_be_rearmed_and_multiplied_and_a_players_fight_still_ends(
     work_off()
     assert answer(base)["unfinished"] == 0
     assert answer(changed)["wins"] == [40, 0]
-    assert "Marn with 2d30 and a kaiila; 2 more like Marn" in text(gm.get(changed.get_absolute_url()))
+    assert "Marn with 2d30 and a kaiila; 2 more like Marn" in text_of(gm.get(changed.get_absolute_url()))
 
 
 def test_the_last_fighter_of_a_side_cannot_be_left_out(api, organiser, duel):
@@ -168,7 +168,9 @@ def test_the_last_fighter_of_a_side_cannot_be_left_out(api, organiser, duel):
 
 def test_a_forecast_shows_a_sheet_by_its_present_name(gm, club, duel):
     Warrior.objects.filter(name="Marn").update(name="Former warrior")
-    assert "Marn" not in text(gm.get(duel[0].get_absolute_url())) + text(gm.get(f"/clubs/{club.id}/odds"))
+    assert "Marn" not in text_of(gm.get(duel[0].get_absolute_url())) + text_of(
+        gm.get(f"/clubs/{club.id}/odds")
+    )
 
 
 def test_the_adviser_makes_heroes_of_the_only_players_who_can_hold_their_breath(gm, ask, club, work_off):
@@ -180,7 +182,7 @@ def test_the_adviser_makes_heroes_of_the_only_players_who_can_hold_their_breath(
     best = answer(job)["line_ups"][0]
     assert team.players.get(number=7).id in best["heroes"]
     assert (len(best["heroes"]), len(best["fyrd"]), answer(job)["tried"]) == (3, 4, 69)
-    assert "Autoplay's choice" in text(gm.get(job.get_absolute_url()))
+    assert "Autoplay's choice" in text_of(gm.get(job.get_absolute_url()))
 
 
 def test_only_members_may_ask_for_or_see_a_forecast(client, signed_in, api, outsider, member, club, ask):
@@ -188,7 +190,7 @@ def test_only_members_may_ask_for_or_see_a_forecast(client, signed_in, api, outs
     for stranger in (client, signed_in(outsider)):
         assert ask(stranger).status_code in (302, 403)
         assert stranger.get(job.get_absolute_url()).status_code == 404
-        assert "Rams" not in text(stranger.get(f"/clubs/{club.id}/odds"))
+        assert "Rams" not in text_of(stranger.get(f"/clubs/{club.id}/odds"))
     assert api(outsider).get(f"/api/forecasts/{job.id}").status_code == 404
     assert Job.objects.count() == 1
     assert signed_in(member).get(job.get_absolute_url()).status_code == 200
@@ -199,7 +201,7 @@ def test_a_double_tap_asks_once_and_a_fourth_question_must_wait(gm, ask):
     first = job_at(ask())
     assert job_at(ask()) == first
     job_at(ask(variant="points")), job_at(ask(mode="long"))
-    assert "which is the limit" in text(ask(variant="retaliation"))
+    assert "which is the limit" in text_of(ask(variant="retaliation"))
     gm.post(f"/forecasts/{first.id}/cancel")
     job_at(ask(variant="retaliation"))
 
@@ -208,7 +210,7 @@ def test_a_cancelled_forecast_stops_and_keeps_what_it_had(gm, ask, shop, work_of
     monkeypatch.setattr(matchups, "RUNS", 10**6)
     job = job_at(ask())
     shop.turn(), shop.turn()
-    assert "Cancel" in text(gm.get(job.get_absolute_url()))
+    assert "Cancel" in text_of(gm.get(job.get_absolute_url()))
     gm.post(f"/forecasts/{job.id}/cancel")
     work_off()
     job.refresh_from_db()

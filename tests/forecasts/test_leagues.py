@@ -11,7 +11,8 @@ from rulebook.simulate import margin_of_error
 from stormcourt.clubs.models import Membership
 from stormcourt.forecasts.models import Job
 from stormcourt.matches.models import Match
-from tests.leagues.factories import League, text
+from tests.leagues.factories import League
+from tests.reading import text_of
 
 DICE = {"house": {"mode": "short", "variant": "points", "seasons": 2}, "players": 4}
 
@@ -64,7 +65,7 @@ def test_a_leader_who_cannot_be_caught_is_champion_in_every_ending(league, chanc
     found = chances(season)
     assert [found[name]["title"] for name in "ABCD"] == [1, 0, 0, 0]
     assert found["A"]["expected_points"] == 9
-    assert "A 100% 9 9" in text(client.get(f"{season.url}/chances"))
+    assert "A 100% 9 9" in text_of(client.get(f"{season.url}/chances"))
 
 
 def test_chances_are_worked_out_once_and_again_after_a_result(league, chances):
@@ -90,7 +91,7 @@ def test_a_private_league_keeps_its_chances_to_itself(league, client, api):
 
 
 def test_an_undrawn_league_says_what_it_waits_for(league, client):
-    assert "once the fixtures are drawn" in text(client.get(f"{league(draw=False).url}/chances"))
+    assert "once the fixtures are drawn" in text_of(client.get(f"{league(draw=False).url}/chances"))
 
 
 def test_a_round_is_played_as_real_matches_and_a_second_press_plays_no_more(league, work_off):
@@ -98,7 +99,7 @@ def test_a_round_is_played_as_real_matches_and_a_second_press_plays_no_more(leag
     version = season.competition.version
     followed = play_out(season, "round").url
     work_off()
-    assert "2 fixtures played" in text(season.client.get(followed))
+    assert "2 fixtures played" in text_of(season.client.get(followed))
     assert play_out(season, "round", version=version).status_code == 422
     assert set(season.table("played").values()) == {1}
     assert [each.status for each in Match.objects.all()] == ["finished"] * 2
@@ -133,7 +134,7 @@ def test_a_team_too_small_to_play_is_named_and_nothing_is_started(league, work_o
     season = league("AB", house=DICE["house"], players=2)
     followed = play_out(season, "season").url
     work_off()
-    assert "needs 4 to 7 players" in text(season.client.get(followed))
+    assert "needs 4 to 7 players" in text_of(season.client.get(followed))
     assert not Match.objects.exists()
 
 
@@ -162,7 +163,7 @@ def test_private_sheets_are_not_shown_without_consent(league, api, organiser, wo
 def test_a_member_cannot_play_out_and_nobody_can_on_a_court(league, api, member):
     season = league()
     assert api(member).post(f"/api/leagues/{season.id}/play-out", {"span": "round"}).status_code == 403
-    assert "played by people" in text(play_out(season, "round"))
+    assert "played by people" in text_of(play_out(season, "round"))
     assert not Job.objects.exists()
 
 

@@ -11,7 +11,7 @@ from stormcourt.matches.actors import actor_in
 from stormcourt.matches.models import Match
 from stormcourt.matches.play import autoplay
 from tests.battles.factories import abilities, battle
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 FEED, MATCH = games.FEEDS["chance"], games.FEEDS["match"]
 
@@ -49,7 +49,7 @@ def test_the_chance_is_beside_the_board_and_never_in_it(client, match, work_off)
     work_off()
     assert MATCH.draw(match.id).html == board
     assert FEED.versions([match.id]) != version
-    assert ">99% Rams <1% Yews" in text(client.get(match.get_absolute_url()))
+    assert ">99% Rams <1% Yews" in text_of(client.get(match.get_absolute_url()))
 
 
 @pytest.mark.parametrize(("watched_for", "answered", "seq"), [(5, 5, 2), (-1, 5, 1), (5, 0, 1)])
@@ -69,7 +69,7 @@ def test_a_finished_match_shows_no_chance(client, club, organiser, match, work_o
     watch(match)
     work_off()
     autoplay(match, actor_in(club, organiser), 1, "match")
-    assert "Chance to win" not in text(client.get(match.get_absolute_url()))
+    assert "Chance to win" not in text_of(client.get(match.get_absolute_url()))
 
 
 def test_a_private_match_keeps_its_chance_from_strangers(api, rf, member, match):

@@ -18,7 +18,7 @@ from stormcourt.forecasts import jobs
 from stormcourt.forecasts.combat.runs import play
 from stormcourt.forecasts.matchups import summary
 from stormcourt.forecasts.models import Job
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 pytestmark = pytest.mark.django_db
 
@@ -32,7 +32,7 @@ def test_equal_ratings_win_and_lose_alike(api):
 def test_the_contest_page_charts_its_odds_with_words_beside_them(client):
     page = client.get("/odds?a=10&b=10")
     # Only a critical against a fumble is three steps apart: one pair of faces in 400.
-    assert "Complete victory 0.25%" in text(page)
+    assert "Complete victory 0.25%" in text_of(page)
     assert 'role="img" aria-label="The chance of victory' in page.content.decode()
 
 
@@ -40,12 +40,12 @@ def test_the_augment_page_names_the_size_that_gains_most(client, api):
     gains = {
         n: api().get(f"/api/odds/augment?rating=8w2&bonus={n}").json()["expected_gain"] for n in range(1, 12)
     }
-    assert f"With 8w2, try for +{max(gains, key=gains.get)}" in text(client.get("/odds/augment?rating=48"))
-    assert "every size loses" in text(client.get("/odds/augment?rating=1"))
+    assert f"With 8w2, try for +{max(gains, key=gains.get)}" in text_of(client.get("/odds/augment?rating=48"))
+    assert "every size loses" in text_of(client.get("/odds/augment?rating=1"))
 
 
 def test_equal_caste_dice_are_even_when_either_may_strike_first(client, api):
-    page = text(client.get("/odds/caste-dice?first=20&second=2d20"))
+    page = text_of(client.get("/odds/caste-dice?first=20&second=2d20"))
     assert "wins 50% of the time" in page
     assert "Both dice hit 9.0% 9.0%" in page  # 6 faces in 20, twice
     assert api().get("/api/odds/checks?dice=2d20").json()["both_hit"] == "9/100"
@@ -68,7 +68,7 @@ def test_equal_caste_dice_are_even_when_either_may_strike_first(client, api):
 def test_bad_input_names_its_cause(client, path, cause):
     page = client.get(path)
     assert page.status_code == 422
-    assert cause in text(page)
+    assert cause in text_of(page)
     assert not Job.objects.exists()
 
 
@@ -129,9 +129,9 @@ def test_a_raid_between_private_sheets_is_for_members(client, signed_in, member,
         f"raiders={rams.id}&defenders={yews.id}&hero={rams.players.first().id}&fyrd={yews.players.first().id}"
     )
     path = f"/clubs/{club.id}/odds/raid?{chosen}&odds"
-    assert "Rams" not in text(client.get(path))
+    assert "Rams" not in text_of(client.get(path))
     assert not Job.objects.exists()
     signed_in(member).get(path)
     work_off()
-    assert "How the raid ends" in text(signed_in(member).get(path))
-    assert "How the raid ends" not in text(client.get(path))
+    assert "How the raid ends" in text_of(signed_in(member).get(path))
+    assert "How the raid ends" not in text_of(client.get(path))

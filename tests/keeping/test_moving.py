@@ -28,6 +28,7 @@ from tests.browser import PHONE, accessibility_faults
 from tests.factories import MembershipFactory
 from tests.leagues.factories import CompetitionFactory
 from tests.matches.factories import dice_match
+from tests.reading import without_ids
 
 ID = re.compile(r"(?<![A-Za-z])[A-Za-z]{12}(?![A-Za-z])")
 
@@ -134,11 +135,13 @@ def test_only_an_owner_exports_and_no_secret_leaves(club, owner, organiser, sign
     secrets = [invite(owner, club), issue_token(owner, "bot"), hand_over(owner, dice_match(club))]
     secrets += [
         owner.password,
-        outsider.username,
+        outsider.id,
         *(each.objects.get().digest for each in (Invitation, Token, RefereePass)),
     ]
-    text = gzip.decompress(download(signed_in(owner), club)).decode()
-    assert owner.username in text
+    packed = download(signed_in(owner), club)
+    text = gzip.decompress(packed).decode()
+    assert File(packed).cover["people"] == {owner.id: "olwen", organiser.id: "orla"}
+    assert outsider.username not in without_ids(text)
     assert [secret for secret in secrets if secret in text] == []
     for other in (organiser, outsider):
         assert signed_in(other).post(f"/clubs/{club.id}/export").status_code == 403

@@ -1,4 +1,3 @@
-import html
 import re
 
 import factory
@@ -12,6 +11,7 @@ from stormcourt.leagues.sport import names_in, sport_of
 from stormcourt.matches.actors import actor_in
 from stormcourt.matches.play import autoplay
 from tests.factories import ClubFactory
+from tests.reading import text_of
 
 
 class CompetitionFactory(factory.django.DjangoModelFactory):
@@ -21,10 +21,6 @@ class CompetitionFactory(factory.django.DjangoModelFactory):
     club = factory.SubFactory(ClubFactory)
     game = "battles"
     name = "Sea Season 1625"
-
-
-def text(response):
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", response.content.decode())).split())
 
 
 class League:
@@ -95,11 +91,11 @@ class League:
         """Previews a form, then confirms it. Gives the preview's words."""
         preview = self.client.post(path, data)
         token = re.search(r'name="confirm" value="(\w+)"', preview.content.decode())
-        assert token, text(preview)
+        assert token, text_of(preview)
         if held := re.search(r'name="held" value="([^"]+)"', preview.content.decode()):
             data = {**data, "file": "", "held": held[1]}
         assert self.client.post(path, {**data, "confirm": token[1]}).status_code == 302
-        return text(preview)
+        return text_of(preview)
 
     def scores(self, first, ours, theirs, second, **more):
         """The address and the fields of a fixture's result form."""

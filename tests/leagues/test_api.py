@@ -1,4 +1,4 @@
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 WIN = {"home_score": 2, "away_score": 0}
 
@@ -9,7 +9,7 @@ def test_a_posted_result_reaches_the_table_and_a_resend_counts_once(league, api,
     assert [api(organiser).post(path, WIN).status_code for _ in range(2)] == [200, 200]
     top = api().get(f"/api{season.url}/table").json()["items"][0]
     assert (top["team"], top["played"], top["points"], top["form"]) == ("A", 1, 3, "W")
-    assert text(season.client.get(f"{season.url}/history")).count("2–0") == 1
+    assert text_of(season.client.get(f"{season.url}/history")).count("2–0") == 1
 
 
 def test_a_correction_names_the_version_that_it_saw_and_can_be_previewed(league, api, organiser):

@@ -8,7 +8,7 @@ from icalendar import Calendar
 
 from rulebook.league.schedule import Timetable
 from stormcourt.leagues.sport import sport_of
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 HEAD = "date,home,away,home_score,away_score\n"
 RESULTS = HEAD + "21/03/2026,Ravens,Wolves,3,1\n04/04/2026,Wolves,Ravens,2,2\n11/04/2026,Ravens,Owls,,\n"
@@ -59,14 +59,14 @@ def test_one_bad_row_saves_nothing_and_each_is_named(league):
     reply = season.client.post(
         f"{season.url}/import/results", {"pasted": RESULTS + ",A,B,x,1\n31/02/2026,A,B,1,1"}
     )
-    assert "Row 5: The home score, “x”" in text(reply)
-    assert "Row 6: “31/02/2026” is not a full date" in text(reply)
+    assert "Row 5: The home score, “x”" in text_of(reply)
+    assert "Row 6: “31/02/2026” is not a full date" in text_of(reply)
     assert season.names == {}
 
 
 def test_unclear_dates_are_asked_about(league):
     season, rows = league("AB"), HEAD + "03/04/2026,A,B,1,0"
-    assert "day first or month first" in text(
+    assert "day first or month first" in text_of(
         season.client.post(f"{season.url}/import/results", {"pasted": rows})
     )
     assert "Wednesday 4 March 2026" in bring(season, rows, order="month-first")
@@ -158,14 +158,14 @@ def test_a_line_break_in_a_name_cannot_add_to_a_calendar_or_a_header(league, cli
 def test_a_roster_dates_its_registrations_and_names_a_team_that_is_too_big(league, club):
     season = league("", draw=False)
     crowd = "team,player\n" + "Ravens,Harl\n" * 41
-    assert "Row 42: Ravens" in text(season.client.post(f"{season.url}/import/roster", {"pasted": crowd}))
+    assert "Row 42: Ravens" in text_of(season.client.post(f"{season.url}/import/roster", {"pasted": crowd}))
     bring(season, "team,player,joined\nRavens,Yrsa,21 March 2026\nRavens,Harl,", "roster")
     yrsa = sport_of("battles").people(club.id).get(name="Yrsa")
-    assert "Ravens from Sat 21 Mar 2026" in text(season.client.get(f"/records/battles/{yrsa.id}"))
+    assert "Ravens from Sat 21 Mar 2026" in text_of(season.client.get(f"/records/battles/{yrsa.id}"))
 
 
 def test_a_file_over_the_limit_is_refused(league):
     season = league("AB")
     file = SimpleUploadedFile("big.csv", b"x" * 6_000_000)
     reply = season.client.post(f"{season.url}/import/results", {"file": file})
-    assert ("larger than 5 MB" in text(reply), len(reply.content) < 50_000) == (True, True)
+    assert ("larger than 5 MB" in text_of(reply), len(reply.content) < 50_000) == (True, True)

@@ -8,7 +8,7 @@ from rulebook.league.schedule import Timetable
 from stormcourt.leagues.models import Competition
 from stormcourt.leagues.seasons import next_name, start_next
 from stormcourt.leagues.sport import sport_of
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 
 def test_one_import_page_takes_a_roster_and_leads_to_the_draw(league):
@@ -16,7 +16,7 @@ def test_one_import_page_takes_a_roster_and_leads_to_the_draw(league):
     path = f"{season.url}/import/results"
     assert "New player: 2" in season.confirm(path, pasted="Team\tPlayer\nA\tHarl\nB\tOrla")
     assert set(season.keys) == {"A", "B"}
-    refused = text(season.client.post(path, {"pasted": "one,two\n1,2"}))
+    refused = text_of(season.client.post(path, {"pasted": "one,two\n1,2"}))
     assert "Results need date" in refused
     assert "A roster needs team and player" in refused
 
@@ -24,9 +24,9 @@ def test_one_import_page_takes_a_roster_and_leads_to_the_draw(league):
 def test_teams_with_no_players_are_asked_for_them_and_then_start(league, club):
     season = league("AB")
     path, people = f"{season.fixture('A', 'B').get_absolute_url()}/start", sport_of("battles").people(club.id)
-    assert "Players of A" in text(season.client.post(path))
+    assert "Players of A" in text_of(season.client.post(path))
     too_few = season.client.post(path, {"share": "yes", season.keys["A"]: "Harl"})
-    assert (too_few.status_code, "Harl" in text(too_few), people.count()) == (422, True, 0)
+    assert (too_few.status_code, "Harl" in text_of(too_few), people.count()) == (422, True, 0)
     season.client.post(path, {"share": "yes", season.keys["A"]: "\n".join("PQRSTUV")})
     assert season.fixture("A", "B").is_live
     assert {*people.values_list("name", flat=True)} == {*"PQRSTUV", *(f"B {n}" for n in range(1, 8))}
@@ -34,7 +34,7 @@ def test_teams_with_no_players_are_asked_for_them_and_then_start(league, club):
 
 def test_each_of_five_teams_is_shown_resting_once(league):
     season = league("ABCDE")
-    page = text(season.client.get(f"{season.url}/fixtures"))
+    page = text_of(season.client.get(f"{season.url}/fixtures"))
     assert [page.count(f"{name} has a rest.") for name in "ABCDE"] == [1] * 5
 
 
@@ -64,7 +64,7 @@ def test_the_last_score_leads_to_the_champion(league):
     season = league("AB")
     game = season.fixture("A", "B")
     typed = {f"home-{game.id}": 2, f"away-{game.id}": 1, f"seen-{game.id}": game.version}
-    assert "Champion A" in text(season.client.post(f"{season.url}/fixtures", typed, follow=True))
+    assert "Champion A" in text_of(season.client.post(f"{season.url}/fixtures", typed, follow=True))
 
 
 def test_the_next_seasons_draw_starts_from_the_last_ones_courts(league):

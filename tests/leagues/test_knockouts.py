@@ -1,7 +1,7 @@
 import pytest
 
 from rulebook.words import Refused
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_a_final_that_was_played_waits_for_a_ruling(cup, ruling, finalist, champ
     path, fields = cup.scores("A", 0, 1, "D")
     assert "will wait for your ruling" in cup.confirm(path, **fields)
     assert cup.champion is None
-    assert "Rule on A v B" in text(cup.client.get(cup.url))
+    assert "Rule on A v B" in text_of(cup.client.get(cup.url))
     cup.confirm(f"{final.get_absolute_url()}/ruling", ruling=ruling)
     assert (cup.fixture(finalist, "B"), cup.champion, cup.book.disputed) == (final, champion, [])
 
@@ -45,7 +45,7 @@ def test_nothing_beyond_a_disputed_tie_can_be_played(league):
 
 def test_a_level_tie_must_say_who_went_through(cup):
     path, fields = cup.scores("A", 2, 2, "B")
-    assert "needs a winner" in text(cup.client.post(path, fields))
+    assert "needs a winner" in text_of(cup.client.post(path, fields))
     cup.client.post(path, fields | {"through": 1})
     assert cup.champion == "B"
 

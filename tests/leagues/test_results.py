@@ -8,7 +8,7 @@ from stormcourt.leagues import results, seasons
 from stormcourt.leagues.models import Competition
 from stormcourt.matches.models import Match
 from stormcourt.matches.play import undo
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 DUELS = {"game": "combat"}
 
@@ -16,7 +16,7 @@ DUELS = {"game": "combat"}
 def test_the_table_page_explains_a_three_way_tie_to_a_stranger(league, client):
     season = league().play("A 4-0 B, B 3-0 C, C 1-0 A, A 1-0 D, B 1-0 D, C 7-0 D")
     assert [*season.table()] == [*"ABCD"]
-    assert "A above B on head-to-head difference (+3 to -1)" in text(client.get(season.url))
+    assert "A above B on head-to-head difference (+3 to -1)" in text_of(client.get(season.url))
     assert season.champion == "A"
 
 
@@ -29,7 +29,7 @@ def test_scores_typed_into_the_list_are_saved_together_or_not_at_all(league):
     first, second, third = season.book.fixtures[:3]
     refused = season.client.post(f"{season.url}/fixtures", typed(first, 37, 1) | typed(second, 2, ""))
     assert (refused.status_code, season.book.counted) == (422, {})
-    assert "Give both scores" in text(refused)
+    assert "Give both scores" in text_of(refused)
     assert b'value="37"' in refused.content
     season.client.post(
         f"{season.url}/fixtures", typed(first, 3, 1) | typed(second, 0, 0) | typed(third, "", "")
@@ -41,26 +41,26 @@ def test_the_list_does_not_overwrite_a_result_that_came_in_meanwhile(league):
     season = league("AB")
     stale = typed(season.fixture("A", "B"), 0, 9)
     season.play("A 2-0 B")
-    assert "Someone changed this fixture" in text(season.client.post(f"{season.url}/fixtures", stale))
+    assert "Someone changed this fixture" in text_of(season.client.post(f"{season.url}/fixtures", stale))
     assert season.table() == {"A": 3, "B": 0}
 
 
 def test_a_correction_shows_its_effect_first_and_keeps_its_author(league):
     season = league("AB").play("A 2-0 B")
     path, fields = season.scores("A", 0, 2, "B", reason="Sheet misread")
-    preview = text(season.client.post(path, fields))
+    preview = text_of(season.client.post(path, fields))
     assert "B 2 → 1 0 → 3" in preview
     assert "Champion: B" in preview
     assert season.champion == "A"
     season.confirm(path, **fields)
     assert season.champion == "B"
-    assert "A v B: 0–2, was 2–0. Sheet misread orla" in text(season.client.get(f"{season.url}/history"))
+    assert "A v B: 0–2, was 2–0. Sheet misread orla" in text_of(season.client.get(f"{season.url}/history"))
 
 
 def test_confirming_something_other_than_was_shown_previews_again(league):
     season = league("AB").play("A 2-0 B")
     path, fields = season.scores("A", 0, 2, "B", confirm="0" * 24)
-    assert "Please check this one" in text(season.client.post(path, fields))
+    assert "Please check this one" in text_of(season.client.post(path, fields))
     assert season.champion == "A"
 
 
@@ -68,7 +68,7 @@ def test_a_correction_over_a_newer_one_is_caught(league):
     season = league("AB").play("A 2-0 B")
     path, fields = season.scores("A", 0, 2, "B")
     season.play("A 5-0 B")
-    assert "It is now A v B: 5–0" in text(season.client.post(path, fields))
+    assert "It is now A v B: 5–0" in text_of(season.client.post(path, fields))
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_deduction_needs_a_reason_which_the_table_shows(league):
     assert season.client.post(path, {"action": "deduct", "points": 4}).status_code == 422
     season.confirm(path, action="deduct", points=4, reason="Attack magic")
     assert season.table() == {"B": 0, "A": -1}
-    assert "A -4: Attack magic" in text(season.client.get(season.url))
+    assert "A -4: Attack magic" in text_of(season.client.get(season.url))
     season.confirm(path, action=f"cancel-{season.book.adjustments[0].id}")
     assert season.table() == {"A": 3, "B": 0}
 
@@ -125,7 +125,7 @@ def test_a_live_result_reaches_the_table_and_so_does_an_undo(league, options):
 def test_starting_twice_gives_one_match_and_asks_once_about_private_sheets(league):
     season = league("ABC", **DUELS)
     path = f"{season.fixture('A', 'B').get_absolute_url()}/start"
-    assert "even from private sheets" in text(season.client.post(path))
+    assert "even from private sheets" in text_of(season.client.post(path))
     assert not Match.objects.exists()
     assert season.client.post(path, {"share": "yes"}).url == season.client.post(path).url
     season.client.post(f"{season.fixture('A', 'C').get_absolute_url()}/start")
@@ -135,7 +135,7 @@ def test_starting_twice_gives_one_match_and_asks_once_about_private_sheets(leagu
 def test_a_team_too_small_to_play_is_named(league):
     season = league(["Ravens", "Wolves"], visibility="private")
     page = season.client.post(f"{season.fixture('Ravens', 'Wolves').get_absolute_url()}/start", follow=True)
-    assert "Ravens" in text(page).split("Sea Season 1625")[1]
+    assert "Ravens" in text_of(page).split("Sea Season 1625")[1]
     assert not Match.objects.exists()
 
 
@@ -171,7 +171,7 @@ def test_one_list_has_what_is_missing_and_still_live(league):
         season.fixture("A", "B"),
         season.fixture("B", "D"),
     }
-    page = text(season.client.get(f"{season.url}/outstanding"))
+    page = text_of(season.client.get(f"{season.url}/outstanding"))
     assert (page.count("No result yet"), page.count("Carry on")) == (1, 1)
 
 
@@ -185,8 +185,8 @@ def test_hiding_a_league_hides_its_matches(league, client):
 
 def test_the_list_opens_at_the_first_round_still_to_play(league):
     season = league("ABCD").play("A 1-0 D, B 1-0 C")
-    assert "Round 1" not in text(season.client.get(f"{season.url}/fixtures"))
-    assert "Round 1" in text(season.client.get(f"{season.url}/fixtures?from=0"))
+    assert "Round 1" not in text_of(season.client.get(f"{season.url}/fixtures"))
+    assert "Round 1" in text_of(season.client.get(f"{season.url}/fixtures?from=0"))
 
 
 def test_only_members_see_who_made_a_change(league, client):
@@ -196,4 +196,4 @@ def test_only_members_see_who_made_a_change(league, client):
         f"/api{season.url}/history",
         season.fixture("A", "B").get_absolute_url(),
     ):
-        assert "orla" not in text(client.get(path))
+        assert "orla" not in text_of(client.get(path))

@@ -6,7 +6,7 @@ from stormcourt.leagues.models import Competition
 from stormcourt.leagues.sport import names_in, sport_of
 from stormcourt.matches.models import Preset
 from stormcourt.matches.timeline import position_of
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 SETTINGS = {
     **{"name": "Fire Season", "format": "league", "legs": 1, "playoff_places": 0, "visibility": "public"},
@@ -29,7 +29,7 @@ def test_a_season_is_made_from_pasted_names_under_a_preset(club, organiser, sign
 def test_too_many_entrants_are_refused_and_nothing_is_made(club, organiser, signed_in):
     fields = SETTINGS | {"names": "\n".join(map(str, range(129)))}
     reply = signed_in(organiser).post(f"/clubs/{club.id}/leagues/battles/new", fields)
-    assert "the limit is 128" in text(reply)
+    assert "the limit is 128" in text_of(reply)
     assert not Competition.objects.exists()
 
 
@@ -47,7 +47,7 @@ def test_new_points_show_their_effect_first(league):
 def test_a_draw_is_previewed_before_it_is_made(league):
     season = league("ABCDE", draw=False)
     fields = {"first_day": "2030-03-02", "every": 7, "skip": "2030-03-09"}
-    assert "10 fixtures" in text(season.client.post(f"{season.url}/draw", fields))
+    assert "10 fixtures" in text_of(season.client.post(f"{season.url}/draw", fields))
     assert season.book.fixtures == []
     season.confirm(f"{season.url}/draw", **fields)
     assert sorted({each.day.day for each in season.book.fixtures}) == [2, 6, 16, 23, 30]
@@ -76,7 +76,7 @@ def test_a_postponed_day_leaves_played_games_and_warns_of_clashes(league):
 def test_a_court_clashes_across_the_clubs_leagues(league):
     league("AB", MARCH)
     other = league("CD", MARCH)
-    assert "North is booked twice" in text(other.client.get(f"{other.url}/fixtures"))
+    assert "North is booked twice" in text_of(other.client.get(f"{other.url}/fixtures"))
 
 
 def test_a_friendly_stays_out_of_the_table(league):
@@ -97,13 +97,13 @@ def test_a_team_that_has_played_cannot_be_taken_out(league):
     )
     season.confirm(f"{season.url}/entrants/{season.keys['C']}", action="remove")
     assert len(season.book.fixtures) == 1
-    assert "Took C out" in text(season.client.get(f"{season.url}/history"))
+    assert "Took C out" in text_of(season.client.get(f"{season.url}/history"))
 
 
 def test_the_next_season_promotes_and_relegates(league):
     season = league("ABCD", divisions=["Upper", "Lower"], win=2).play("A 1-0 B, D 1-0 C")
     form = season.client.get(f"{season.url}/next")
-    assert "Going down: B. Going up: D." in text(form)
+    assert "Going down: B. Going up: D." in text_of(form)
     assert b"Sea Season 1626" in form.content
     chosen = {season.keys[name]: division for name, division in {"A": 0, "D": 0, "B": 1, "C": ""}.items()}
     for _ in range(2):

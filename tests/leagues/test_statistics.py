@@ -16,7 +16,7 @@ from stormcourt.leagues.statistics import club_scope, figures_of, tallies_of
 from stormcourt.leagues.transfers import make_due_moves
 from stormcourt.matches.changes import change_match
 from stormcourt.matches.play import rematch, undo
-from tests.leagues.factories import text
+from tests.reading import text_of
 
 DICE = {"players": 7, "house": {"mode": "short", "variant": "points", "seasons": 2}}
 
@@ -38,7 +38,7 @@ def test_figures_come_from_the_log_and_leave_with_an_undo(league):
     season = league("AB", **DICE)
     match = season.finish(season.start("A", "B"))
     assert [tallies(season).sides[key]["raids"] for key in match.sides] == [3, 3]
-    assert "Success rate" in text(season.client.get(f"{season.url}/statistics"))
+    assert "Success rate" in text_of(season.client.get(f"{season.url}/statistics"))
     undo(match, season.actor, match.seq)
     assert tallies(season).sides == {}
 
@@ -63,7 +63,7 @@ def test_a_match_counts_once_whether_or_not_it_is_a_fixture(league):
 def test_a_head_to_head_record_spans_seasons(league):
     league("AB").play("A 3-1 B")
     season = league("AB").play("A 0-0 B")
-    assert "B 2 1 1 0 3 1" in text(season.client.get(f"/records/battles/{season.keys['A']}"))
+    assert "B 2 1 1 0 3 1" in text_of(season.client.get(f"/records/battles/{season.keys['A']}"))
 
 
 def test_strangers_see_nothing_of_an_unlisted_league_in_the_clubs_figures(league):
@@ -79,7 +79,7 @@ def test_a_transfer_is_dated_and_leaves_old_figures_with_the_old_team(league, cl
     player = sport_of("battles").people(club.id).get(name="A1")
     path = f"/records/battles/{player.id}"
     season.client.post(f"{path}/transfer", {"team": season.keys["C"], "day": "2026-03-21"})
-    assert "A at first C from Sat 21 Mar 2026" in text(season.client.get(path))
+    assert "A at first C from Sat 21 Mar 2026" in text_of(season.client.get(path))
     assert [*tallies(season).people[player.id]] == [season.keys["A"]]
     player.refresh_from_db()
     assert player.team_id == season.keys["C"]
@@ -109,7 +109,7 @@ def test_a_transfer_dated_ahead_is_made_at_the_clubs_midnight(
     player = sport_of("battles").people(club.id).get(name="A1")
     path = f"/records/battles/{player.id}"
     season.client.post(f"{path}/transfer", {"team": season.keys["B"], "day": "2036-01-10"})
-    assert "B from Thu 10 Jan 2036 Not yet moved" in text(season.client.get(path))
+    assert "B from Thu 10 Jan 2036 Not yet moved" in text_of(season.client.get(path))
     if called_off:
         season.client.post(f"{path}/transfer", {"cancel": ""})
     monkeypatch.setattr(timezone, "now", lambda: datetime(2036, 1, 9, hour, 30, tzinfo=UTC))

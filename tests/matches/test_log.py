@@ -16,6 +16,7 @@ from stormcourt.matches.game import games
 from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import position_of, replay
 from tests.matches.factories import advance, court_match, dice_match, state_of
+from tests.reading import without_ids
 
 STRIKE = RecordRaid("A1", touched=("B1",))
 EMPTY = RecordRaid("A1")
@@ -162,4 +163,4 @@ def test_the_log_holds_no_names_so_a_person_can_be_anonymised(match, referee, cl
     match.refresh_from_db()
     told = " ".join(each.plain for each in commentary(games()["battles"], position_of(match), match.names))
     assert "Former player" in told
-    assert "Asta" not in told + str(list(match.entries.values()))
+    assert "Asta" not in told + without_ids(str(list(match.entries.values())))
