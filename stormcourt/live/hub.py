@@ -24,7 +24,7 @@ LINGER_SECONDS = 30.0
 
 
 class Unavailable(Exception):
-    """The database could not be read."""
+    """The database could not be read, or the thing could not be drawn."""
 
 
 class Hub:
@@ -76,9 +76,7 @@ class Hub:
                 logger.error("Live boards are paused: %s", error, exc_info=not isinstance(error, Error))
             self._failing = True
             for _, newcomers in due:
-                for _, answer in newcomers:
-                    if not answer.done():
-                        answer.set_exception(Unavailable())
+                _answer(newcomers, None)
             await asyncio.sleep(0.5)
             return
         self._failing = False
@@ -86,9 +84,7 @@ class Hub:
             if (news := found.get((channel.feed, channel.key))) is not None:
                 channel.checked = now
                 await self._tell(channel, news)
-                for credentials, answer in newcomers:
-                    if not answer.done():
-                        answer.set_result(_admits(news, credentials))
+                _answer(newcomers, news)
             elif channel.behind:
                 behind, channel.behind = list(channel.behind), set()
                 await channel.send(channel.frame, behind)
@@ -126,6 +122,16 @@ class Hub:
             channel.frame = event(channel.feed.event, news.drawing.event_id, news.drawing.html)
             channel.behind.clear()
             await channel.send(channel.frame, list(channel.spectators))
+
+
+def _answer(newcomers: Newcomers, news: News | None) -> None:
+    for credentials, answer in newcomers:
+        if answer.done():
+            continue
+        if news is None or news.faulty:
+            answer.set_exception(Unavailable())
+        else:
+            answer.set_result(_admits(news, credentials))
 
 
 def _admits(news: News, credentials: Credentials) -> bool:

@@ -75,7 +75,7 @@ async def watch(hub: Hub, feeds: Mapping[str, Feed], scope: Scope, receive: Rece
         spectator = Spectator(scope["state"]["transport"], gzip, credentials)
         await _follow(hub, channel, feeds.get(query.get("with", "")), spectator, receive)
     except Unavailable:
-        await reply(send, 503, "The server cannot reach its database just now.")
+        await reply(send, 503, "The server cannot show this just now.")
     finally:
         hub.streams -= 1
 

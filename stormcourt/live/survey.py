@@ -37,6 +37,8 @@ class News(NamedTuple):
     drawing: Drawing | None
     #: None where everyone is.
     admitted: frozenset[Credentials] | None
+    #: It exists, but could not be drawn.
+    faulty: bool = False
 
 
 def survey(questions: Mapping[Feed, Sequence[Question]]) -> dict[tuple[Feed, str], News]:
@@ -61,7 +63,8 @@ def _news(feed: Feed, questions: Sequence[Question]) -> Iterator[tuple[str, News
             raise
         except Exception:
             logger.exception("Could not draw %s", key)
-            drawing = None
+            yield key, News(version, None, None, faulty=True)
+            continue
         admitted = None
         if drawing is not None and drawing.admits is not None:
             admitted = frozenset(each for each in audience if drawing.admits(_request_of(each)))

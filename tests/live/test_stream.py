@@ -10,6 +10,7 @@ from stormcourt.clubs.tokens import issue_token
 from stormcourt.live import route
 from stormcourt.matches.board import draw_board
 from stormcourt.matches.changes import change_match, hand_over
+from stormcourt.matches.models import Match
 from stormcourt.matches.timeline import position_of
 from tests.matches.factories import NAMES, advance, dice_match
 
@@ -130,6 +131,19 @@ def test_past_the_cap_newcomers_are_sent_to_slow_polling(watch, club, settings):
         turned_away = watch.get(match.stream_url)
         assert (turned_away.status_code, turned_away.headers["retry-after"]) == (503, "10")
         assert watch.get(f"{match.stream_url}?once").text == draw_board(match, position_of(match))
+
+
+def test_a_board_that_cannot_be_drawn_is_a_fault_to_wait_out_and_not_a_loss_of_access(watch, club):
+    match = dice_match(club)
+    change = Match.objects.filter(id=match.id).update
+    with watch(match.stream_url) as boards:
+        next(boards)
+        change(game="unknown", revision=1)
+        assert list(boards) == []
+    assert watch.get(match.stream_url).status_code == 503
+    change(game="battles", revision=2)
+    with watch(match.stream_url) as boards:
+        assert next(boards)[0] == 1
 
 
 def test_a_crowd_that_reconnects_shares_one_drawing(watch, site, club):
