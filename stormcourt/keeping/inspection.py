@@ -86,7 +86,7 @@ def _check_match(match: Match) -> None:
         raise Refused("a die shows a face that it does not have")
     deque(commentary(game, position, match.names), maxlen=0)
     MatchOut.model_validate(match_out(match))
-    remember(match.id, position)
+    remember(match, position)
 
 
 def _kind(path: str) -> tuple[str, str | None]:

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F
 
 from stormcourt.clubs.access import Visitor, require
 from stormcourt.clubs.keys import digest, new_secret
-from stormcourt.clubs.models import Club, Role
+from stormcourt.clubs.models import Role
 from stormcourt.matches.models import Match, RefereePass
 
 
@@ -24,14 +23,3 @@ def hand_over(user: Visitor, match: Match) -> str:
     secret = new_secret()
     RefereePass.objects.create(match=match, digest=digest(secret))
     return secret
-
-
-@transaction.atomic
-def rename_in_matches(club: Club, person: str, name: str) -> None:
-    """Gives someone another name on every board, as when they are anonymised."""
-    for match in (
-        club.matches.select_for_update().filter(names__has_key=person).only("names", "title", "club")
-    ):
-        title = match.title.replace(match.names[person], name)[:120]
-        names = {**match.names, person: name}
-        Match.objects.filter(id=match.id).update(names=names, title=title, revision=F("revision") + 1)

@@ -69,7 +69,7 @@ def append(match: Match, position: Position, names: Names | None = None) -> None
     except Exception:
         vars(match).update(was)
         raise
-    remember(match.id, position)
+    remember(match, position)
 
 
 def _advance(match: Match, seen: int, changes: dict[str, Any], names: Names | None) -> None:

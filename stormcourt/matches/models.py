@@ -82,7 +82,7 @@ class Match(models.Model):
 
 
 class LogEntry(models.Model):
-    """One command and all that came of it. Rows are only ever added."""
+    """One command and all that came of it. Rows are never deleted."""
 
     class Kind(models.TextChoices):
         START = "start"

@@ -134,13 +134,14 @@ def replay(match: Match) -> Position:
     return position
 
 
-_newest: LRUCache[str, Position] = LRUCache(CACHED_ROWS, getsizeof=lambda position: position.seq + 10)
+#: By id and revision, since anonymising someone rewords rows that a worker may already hold.
+_newest: LRUCache[tuple[str, int], Position] = LRUCache(CACHED_ROWS, getsizeof=lambda each: each.seq + 10)
 _lock = Lock()
 
 
-def remember(match_id: str, position: Position) -> None:
+def remember(match: Match, position: Position) -> None:
     with _lock:
-        _newest[match_id] = position
+        _newest[match.id, match.revision] = position
 
 
 def position_of(match: Match) -> Position:
@@ -149,7 +150,7 @@ def position_of(match: Match) -> Position:
     A row's time identifies it, so what was cached from a transaction that rolled back is never trusted.
     """
     with _lock:
-        known = _newest.get(match.id)
+        known = _newest.get((match.id, match.revision))
     position = None
     if known is not None and known.seq >= match.seq:
         if (found := known.at(match.seq)).row.at == match.moved_at:
@@ -159,5 +160,5 @@ def position_of(match: Match) -> Position:
         if next(rows).at == known.row.at:
             position = reduce(lambda earlier, row: after(games()[match.game], earlier, row), rows, known)
     position = position or replay(match)
-    remember(match.id, position)
+    remember(match, position)
     return position

@@ -8,8 +8,8 @@ from rulebook.battles import commands as c
 from stormcourt.broadcast.course import Course, Mark
 from stormcourt.broadcast.swing import swing_of
 from stormcourt.broadcast.turning_points import turning_points
-from stormcourt.matches.changes import rename_in_matches
 from stormcourt.matches.models import Statistic
+from stormcourt.matches.renaming import rename_in_matches
 from tests.broadcast.factories import COMEBACK, KINDS, auto, comeback, enter, get, read, start, undo
 from tests.reading import without_ids
 

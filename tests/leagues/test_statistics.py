@@ -5,6 +5,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from combat.trials import start_trial
+from rulebook.gorean.commands import RuleNote
 from rulebook.gorean.house import FightRules
 from rulebook.league.ratings import ratings
 from rulebook.league.results import played
@@ -15,7 +16,7 @@ from stormcourt.leagues.sport import sport_of
 from stormcourt.leagues.statistics import club_scope, figures_of, tallies_of
 from stormcourt.leagues.transfers import make_due_moves
 from stormcourt.matches.changes import change_match
-from stormcourt.matches.play import rematch, undo
+from stormcourt.matches.play import play, rematch, undo
 from tests.reading import text_of
 
 DICE = {"players": 7, "house": {"mode": "short", "variant": "points", "seasons": 2}}
@@ -87,11 +88,14 @@ def test_a_transfer_is_dated_and_leaves_old_figures_with_the_old_team(league, cl
 
 def test_an_anonymised_name_is_gone_from_every_page(league):
     cup = league(["Marnix", "Lugo"], game="combat")
-    key, match = cup.keys["Marnix"], cup.finish(cup.start("Marnix", "Lugo"))
+    key, match = cup.keys["Marnix"], cup.start("Marnix", "Lugo")
+    play(match, cup.actor, match.seq, RuleNote("Marnix has a bad knee"))
+    cup.finish(match)
     cup.confirm(f"{cup.url}/entrants/{key}", action="deduct", points=1, reason="marnix was late")
     paths = [cup.url + page for page in ("", "/history", "/statistics", "/grid", "/export/results.csv")]
     paths += [match.get_absolute_url(), f"/api/matches/{match.id}/log", f"/records/combat/{key}"]
-    assert all(b"Marnix" in cup.client.get(path).content for path in paths if "/api/" not in path)
+    paths += [f"{match.get_absolute_url()}/{view}" for view in ("transcript.txt", "replay?at=2")]
+    assert all(b"Marnix" in cup.client.get(path).content for path in paths)
     cup.client.post(f"/records/combat/{key}/anonymise", {"sure": "on"})
     assert [path for path in paths if b"marnix" in cup.client.get(path).content.lower()] == []
     assert figures(cup).records[key].played == 1

@@ -69,9 +69,9 @@ def anonymise(request: HttpRequest, game: str, key: str) -> HttpResponse:
         messages.success(request, f"They are now {person}.")
         return redirect(url("leagues:record", game, key))
     intro = (
-        "The name is replaced on the sheet, in every match and in every league, and the sheet's notes "
-        "and owner are erased. The figures stay. Words typed into a match, such as the reason for a "
-        "ruling, are not changed."
+        "The name is replaced on the sheet, in every league and in each of their matches, rulings included. "
+        "The sheet's notes and owner are erased. The figures stay. A nickname or another spelling is "
+        "not found."
     )
     return render_form(
         request,
