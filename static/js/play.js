@@ -16,7 +16,8 @@
   const seqOf = (part) => Number(part.querySelector("[data-seq]")?.dataset.seq ?? part.dataset.seq);
   const isChoice = (input) => input.type === "radio" || input.type === "checkbox";
   const keyOf = (input) => [input.form?.id, input.name, input.type === "checkbox" && input.value].join();
-  const labelOf = (button) => button.innerText.trim().split("\n")[0];
+  // The first line of words, past any icon.
+  const labelOf = (button) => button.innerText.match(/.*[\p{L}\p{N}].*/u)?.[0].trim() ?? "";
 
   function keep(tap) {
     const settled = JSON.stringify(pending);

@@ -51,6 +51,13 @@ def test_a_tap_with_no_signal_waits_and_lands_once(visit, match, organiser):
     assert match.entries.count() == 2
 
 
+def test_a_waiting_tap_is_named_by_its_words_and_not_its_icon(visit, match, organiser):
+    phone = visit(advance(match).get_absolute_url(), organiser, PHONE)
+    phone.context.set_offline(True)
+    phone.get_by_role("button", name="Undo").click()
+    expect(phone.get_by_text("Waiting to send “Undo”")).to_be_visible()
+
+
 def test_a_tap_whose_reply_was_lost_counts_once_even_across_a_reload(visit, match, organiser):
     phone = visit(match.get_absolute_url(), organiser, PHONE)
     phone.route("**/move", lambda route: (route.fetch(), route.abort()))
