@@ -18,6 +18,7 @@ import httptools
 
 STORMCOURT = str(Path(sys.executable).with_name("stormcourt"))
 CSRF = "a" * 32
+AS_JSON = "Content-Type: application/json\r\n"
 AS_HTMX = "Content-Type: application/x-www-form-urlencoded\r\nHX-Request: true\r\nAccept-Encoding: gzip\r\n"
 
 
@@ -32,6 +33,22 @@ def scratch_site() -> Iterator[Path]:
 
         open_database()
         yield Path(folder)
+
+
+def sample_clubs(times: int) -> Iterator[tuple[Any, Any]]:
+    """The sample club and its owner, and then the same once it has grown so many times over."""
+    from django.db import transaction
+
+    from stormcourt.sample import add_sample_club, fill
+
+    club = add_sample_club()
+    owner = club.memberships.get().user
+    for size, more in ((1, 0), (times, times - 1)):
+        for _ in range(more):
+            with transaction.atomic():
+                fill(club, owner)
+        print(f"The sample club x {size}: {club.matches.count():,} matches")
+        yield club, owner
 
 
 class Server(NamedTuple):
@@ -86,7 +103,7 @@ class Browser:
         return self.ask("POST", path, body, AS_HTMX)
 
     def post_json(self, path: str, value: Any = None) -> Any:
-        return json.loads(self.ask("POST", path, json.dumps(value), "Content-Type: application/json\r\n"))
+        return json.loads(self.ask("POST", path, json.dumps(value), AS_JSON))
 
     def ask(self, method: str, path: str, body: str = "", headers: str = "") -> bytes:
         data = body.encode()

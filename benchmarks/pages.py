@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks import peers
-from benchmarks.harness import STORMCOURT, Browser, medians, scratch_site, serving
+from benchmarks.harness import STORMCOURT, Browser, medians, sample_clubs, scratch_site, serving
 
 LIMIT = 25
 QUERIES = {
@@ -94,17 +94,7 @@ def main() -> None:
     parser.add_argument("--worst", type=int, default=10, help="how many routes to list")
     given = parser.parse_args()
     with scratch_site():
-        from django.db import transaction
-
-        from stormcourt.sample import add_sample_club, fill
-
-        club = add_sample_club()
-        owner = club.memberships.get().user
-        for size, more in ((1, 0), (given.times, given.times - 1)):
-            for _ in range(more):
-                with transaction.atomic():
-                    fill(club, owner)
-            print(f"The sample club x {size}: {club.matches.count():,} matches")
+        for club, owner in sample_clubs(given.times):
             time_routes(club, owner, given.worst)
             time_commands(club)
 
