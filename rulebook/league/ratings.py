@@ -1,6 +1,6 @@
 """Ratings, by OpenSkill's Plackett-Luce model, on a scale where a newcomer stands at 1500."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from openskill.models import PlackettLuce
@@ -18,9 +18,9 @@ class Rating(NamedTuple):
     games: int = 0
 
 
-def ratings(in_date_order: Iterable[Result]) -> dict[str, Rating]:
-    """Worked out afresh from the first game, so a correction reaches every later rating."""
-    found: dict[str, Rating] = {}
+def ratings(in_date_order: Iterable[Result], start: Mapping[str, Rating] | None = None) -> dict[str, Rating]:
+    """`start` is the ratings after all earlier games. A correction to one of those means starting afresh."""
+    found = dict(start or {})
     for home, away, _, winner, kind in in_date_order:
         if kind in PLAYED:
             before = (found.get(home, Rating()), found.get(away, Rating()))

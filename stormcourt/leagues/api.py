@@ -21,14 +21,8 @@ from stormcourt.leagues.queries import fetch_competition, fetch_fixture
 from stormcourt.leagues.schemas import competition_out, fixture_out
 from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import names_ever, names_in, sport_of
-from stormcourt.leagues.statistics import (
-    club_scope,
-    competition_scope,
-    figure,
-    figures_of,
-    headings,
-    tallies_of,
-)
+from stormcourt.leagues.statistics import club_scope, competition_scope, figures_of
+from stormcourt.leagues.tallies import figure, headings, tallies_of
 from stormcourt.matches.schemas import MatchOut, match_out
 
 router = Router(tags=["leagues"])
@@ -208,7 +202,7 @@ def _ratings(scope: Scope, window: Window) -> Any:
             "name": names[key],
             "rating": figures.ratings[key].skill,
             "doubt": figures.ratings[key].doubt,
-            "record": figures.records[key]._asdict(),
+            "record": figures.record(key)._asdict(),
             "figures": {name: figure(sport, counts.get(key, {}), name) for name in columns},
             "head_to_head": {
                 rival: record_of(key, games)._asdict() for rival, games in figures.against(key).items()

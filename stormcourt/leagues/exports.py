@@ -8,7 +8,7 @@ from rulebook.words import with_names
 from stormcourt.leagues.book import Book
 from stormcourt.leagues.models import Fixture, Stage
 from stormcourt.leagues.scope import Scope
-from stormcourt.leagues.statistics import figure, headings, tallies_of
+from stormcourt.leagues.tallies import figure, headings, tallies_of
 from stormcourt.spreadsheets.writers import Cell, Export
 
 

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import date, time
+from datetime import date, time, tzinfo
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from rulebook.league.results import PLAYED, Result, letter
 from stormcourt.leagues.book import book_of
-from stormcourt.leagues.models import Change
+from stormcourt.leagues.models import Change, Competition
 from stormcourt.leagues.scope import Scope
+from stormcourt.pages.jinja import url
 
 
 class Meeting(NamedTuple):
@@ -47,18 +51,30 @@ def meetings_in(scope: Scope) -> list[Meeting]:
 
 def _in_leagues(scope: Scope) -> Iterator[Meeting]:
     for competition in scope.competitions.order_by("created_at"):
-        for each in book_of(competition).fixtures:
-            if each.kind in PLAYED and each.decided_at and (result := each.result):
-                decided = each.decided_at.astimezone(scope.club.zone)
-                day, clock = (each.day, each.time or time()) if each.day else (decided.date(), decided.time())
-                yield Meeting(day, clock, result, each.get_absolute_url(), competition.name)
+        yield from _in_league(competition, scope.club.zone)
+
+
+@cached(
+    LRUCache(40_000, getsizeof=lambda found: 10 + len(found)),
+    key=lambda competition, zone: (competition.id, competition.version, competition.name, zone),
+    lock=Lock(),
+)
+def _in_league(competition: Competition, zone: tzinfo) -> list[Meeting]:
+    found = []
+    for each in book_of(competition).fixtures:
+        if each.kind in PLAYED and each.decided_at and (result := each.result):
+            decided = each.decided_at.astimezone(zone)
+            day, clock = (each.day, each.time or time()) if each.day else (decided.date(), decided.time())
+            found.append(Meeting(day, clock, result, each.get_absolute_url(), competition.name))
+    return found
 
 
 def _outside_leagues(scope: Scope) -> Iterator[Meeting]:
     entrants = scope.sport.entrants(scope.club.id).values("id")
     for_fixtures = Change.objects.filter(competition__club=scope.club, match__isnull=False).values("match")
     casual = scope.matches.filter(side_a__in=entrants, side_b__in=entrants).exclude(id__in=for_fixtures)
-    for match in casual.defer("names", "note"):
-        began = match.started_at.astimezone(scope.club.zone)
-        result = Result(*match.sides, match.score, match.winner, "live")
-        yield Meeting(began.date(), began.time(), result, match.get_absolute_url(), "")
+    rows = casual.values_list("id", "started_at", "side_a", "side_b", "score_a", "score_b", "winner")
+    for key, started_at, home, away, ours, theirs, winner in rows:
+        began = started_at.astimezone(scope.club.zone)
+        result = Result(home, away, (ours, theirs), winner, "live")
+        yield Meeting(began.date(), began.time(), result, url("matches:match", key), "")

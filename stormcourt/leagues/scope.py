@@ -1,10 +1,12 @@
 """What a set of figures covers: one competition, or all of a club's play that a visitor may see."""
 
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from threading import Lock
+from typing import Any, TypeVar
 
+from cachetools import LRUCache
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Max, QuerySet, Sum
 
@@ -16,6 +18,8 @@ from stormcourt.leagues.models import Competition
 from stormcourt.leagues.queries import versions_in
 from stormcourt.leagues.sport import Sport
 from stormcourt.matches.models import Match
+
+T = TypeVar("T")
 
 
 @cache
@@ -85,3 +89,23 @@ class Scope:
                 "club_id", "id", "name", "visibility"
             )
             yield from (row[1:] for row in rows if row[0] == self.club.id)
+
+
+def per_scope(
+    make: Callable[[Scope, T | None], T], stamp: Callable[[Scope], Hashable]
+) -> Callable[[Scope], T]:
+    """Keeps a scope's figures until its stamp changes, and then hands them to `make` to build on."""
+    newest: LRUCache[Hashable, tuple[Hashable, T]] = LRUCache(64)
+    lock = Lock()
+
+    def figures(scope: Scope) -> T:
+        key, now = ((scope.competition or scope.club).id, scope.sport.key, scope.member), stamp(scope)
+        with lock:
+            then, found = newest.get(key, (None, None))
+        if found is None or then != now:
+            found = make(scope, found)
+            with lock:
+                newest[key] = now, found
+        return found
+
+    return figures

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
+from battles.models import Player
 from combat.trials import start_trial
 from rulebook.gorean.commands import RuleNote
 from rulebook.gorean.house import FightRules
@@ -13,7 +14,8 @@ from rulebook.league.schedule import Timetable
 from stormcourt.clubs.sheets import save_sheet
 from stormcourt.leagues.feeds import FEEDS
 from stormcourt.leagues.sport import sport_of
-from stormcourt.leagues.statistics import club_scope, figures_of, tallies_of
+from stormcourt.leagues.statistics import Figures, club_scope, figures_of
+from stormcourt.leagues.tallies import Tallies, headings, tallies_of
 from stormcourt.leagues.transfers import make_due_moves
 from stormcourt.matches.changes import change_match
 from stormcourt.matches.play import play, rematch, undo
@@ -44,6 +46,37 @@ def test_figures_come_from_the_log_and_leave_with_an_undo(league):
     assert tallies(season).sides == {}
 
 
+def test_figures_that_build_on_earlier_ones_equal_a_fresh_count(league):
+    season = league("ABC", Timetable(date(2026, 3, 7)), **DICE)
+    columns, seen = headings(sport_of("battles")), []
+
+    def read(counts, rated):
+        ranks = [counts.ranked(name) for name in columns]
+        return counts.people, counts.squads, counts.totals, counts.sides, ranks, rated.ratings
+
+    def check(matches):
+        kept, fresh = (tallies(season), figures(season)), (Tallies(scope(season)), Figures(scope(season)))
+        assert read(*kept) == read(*fresh)
+        assert sum(side["raids"] for side in kept[0].sides.values()) == 6 * matches
+        seen.append((kept, read(*fresh)))
+
+    check(0)
+    first = season.finish(season.start("A", "B"))
+    check(1)
+    again = season.finish(rematch(first, season.actor))
+    check(2)
+    season.finish(season.start("B", "C"))
+    check(3)
+    Player.objects.filter(id=tallies(season).ranked("played")[0]).update(name="Zzz")
+    season.finish(rematch(first, season.actor))
+    check(4)
+    undo(again, season.actor, again.seq)
+    check(3)
+    season.finish(again)
+    check(4)
+    assert all(read(*kept) == then for kept, then in seen)
+
+
 def test_ratings_are_worked_out_in_date_order_after_a_correction(league):
     season = league("ABC", Timetable(date(2026, 3, 7))).play("C 1-0 A, A 1-0 B, B 1-0 C")
     before = figures(season).ratings
@@ -58,7 +91,7 @@ def test_a_match_counts_once_whether_or_not_it_is_a_fixture(league):
     cup = league("AB", game="combat")
     match = cup.finish(cup.start("A", "B"))
     cup.finish(rematch(match, cup.actor))
-    assert figures(cup).records[cup.keys["A"]].played == 2
+    assert figures(cup).record(cup.keys["A"]).played == 2
 
 
 def test_a_head_to_head_record_spans_seasons(league):
@@ -98,7 +131,7 @@ def test_an_anonymised_name_is_gone_from_every_page(league):
     assert all(b"Marnix" in cup.client.get(path).content for path in paths)
     cup.client.post(f"/records/combat/{key}/anonymise", {"sure": "on"})
     assert [path for path in paths if b"marnix" in cup.client.get(path).content.lower()] == []
-    assert figures(cup).records[key].played == 1
+    assert figures(cup).record(key).played == 1
 
 
 @pytest.mark.parametrize(

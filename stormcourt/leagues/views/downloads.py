@@ -12,7 +12,8 @@ from stormcourt.leagues.book import book_of
 from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import names_in, sport_of
-from stormcourt.leagues.statistics import club_scope, competition_scope, tallies_of
+from stormcourt.leagues.statistics import club_scope, competition_scope
+from stormcourt.leagues.tallies import tallies_of
 from stormcourt.pages.downloads import download
 from stormcourt.pages.links import full_url
 from stormcourt.spreadsheets.writers import Export, to_csv, to_xlsx

@@ -18,14 +18,8 @@ from stormcourt.leagues.models import Competition, Entrant
 from stormcourt.leagues.queries import fetch_competition
 from stormcourt.leagues.scope import Scope
 from stormcourt.leagues.sport import Sport, sport_of
-from stormcourt.leagues.statistics import (
-    club_scope,
-    competition_scope,
-    figure,
-    figures_of,
-    headings,
-    tallies_of,
-)
+from stormcourt.leagues.statistics import club_scope, competition_scope, figures_of
+from stormcourt.leagues.tallies import figure, headings, tallies_of
 from stormcourt.leagues.views.common import page
 from stormcourt.pages.jinja import percent
 from stormcourt.pages.paging import page_of
@@ -106,7 +100,7 @@ def _record(
         sheet=sheet,
         is_team=is_team,
         is_entrant=is_entrant,
-        record=figures.records.get(key),
+        record=figures.record(key),
         rating=figures.ratings.get(key) if is_entrant else None,
         totals=(tallies.sides if is_team else tallies.totals).get(key),
         lines=lines,
