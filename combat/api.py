@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Router, Status
 
-from combat import aftermath, exchange, fights
+from combat import aftermath, exporting, fights, importing
 from combat.castes import castes_of
 from combat.fight_schemas import AftermathIn, AftermathOut, ArrivalsIn, FightIn, ImportOut, SceneOut, TrialIn
 from combat.fights import fetch_fight
@@ -13,6 +13,7 @@ from combat.kinds import STEEDS, WARRIORS
 from combat.models import Warrior
 from combat.scenes import scenes_of
 from combat.schemas import SteedData, SteedOut, WarriorData, WarriorOut
+from combat.sheet_file import SheetFile
 from combat.trials import start_trial
 from rulebook.words import Refused
 from stormcourt.clubs.access import fetch, fetch_club
@@ -37,14 +38,14 @@ def list_scenes(request: HttpRequest, club_id: str) -> Any:
     return [{"id": id, **scene._asdict()} for id, scene in scenes.items()]
 
 
-@router.get("/clubs/{slug:club_id}/gorean-sheets", response=exchange.SheetFile)
+@router.get("/clubs/{slug:club_id}/gorean-sheets", response=SheetFile)
 def export_sheets(request: HttpRequest, club_id: str) -> Any:
-    return exchange.export_sheets(fetch_club(request.user, club_id), request.user)
+    return exporting.export_sheets(fetch_club(request.user, club_id), request.user)
 
 
 @router.post("/clubs/{slug:club_id}/gorean-sheets", response=ImportOut)
-def import_sheets(request: HttpRequest, club_id: str, body: exchange.SheetFile) -> Any:
-    return exchange.import_sheets(fetch_club(request.user, club_id), request.user, body)._asdict()
+def import_sheets(request: HttpRequest, club_id: str, body: SheetFile) -> Any:
+    return importing.import_sheets(fetch_club(request.user, club_id), request.user, body)._asdict()
 
 
 @router.post("/clubs/{slug:club_id}/fights", response={201: MatchOut})

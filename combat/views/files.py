@@ -9,7 +9,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 from pydantic_core import to_json
 
-from combat import exchange
+from combat import exporting, importing
+from combat.sheet_file import MOST_BYTES, read_file
 from rulebook.words import Refused, counted, listed
 from stormcourt.clubs.access import fetch, fetch_club
 from stormcourt.clubs.kinds import SheetKind
@@ -25,7 +26,7 @@ def _sheet_file(content: dict[str, Any], title: str) -> HttpResponse:
 @require_safe
 def export_sheets(request: HttpRequest, club_id: str) -> HttpResponse:
     club = fetch_club(request.user, club_id)
-    return _sheet_file(exchange.export_sheets(club, request.user), f"{club.name} warriors")
+    return _sheet_file(exporting.export_sheets(club, request.user), f"{club.name} warriors")
 
 
 class ImportForm(forms.Form):
@@ -39,15 +40,15 @@ def import_sheets(request: HttpRequest, club_id: str) -> HttpResponse:
     form = ImportForm(posted(request), request.FILES or None)
     if form.is_valid():
         try:
-            file = exchange.read_file(form.cleaned_data["file"].read(exchange.MOST_BYTES + 1))
-            messages.success(request, _report(exchange.import_sheets(club, request.user, file)))
+            file = read_file(form.cleaned_data["file"].read(MOST_BYTES + 1))
+            messages.success(request, _report(importing.import_sheets(club, request.user, file)))
             return redirect("combat:warriors", club.id)
         except Refused as refusal:
             form.add_error(None, f"{refusal} Nothing was imported.")
     return render_form(request, "combat/import.html", form, club=club)
 
 
-def _report(done: exchange.Imported) -> str:
+def _report(done: importing.Imported) -> str:
     words = f"Added {counted(done.warriors, 'warrior')} and {counted(done.steeds, 'steed')}."
     if done.already_here:
         words += f" The club already had {counted(done.already_here, 'sheet')} from the file."
@@ -61,4 +62,4 @@ def _report(done: exchange.Imported) -> str:
 @require_safe
 def export_sheet(request: HttpRequest, kind: SheetKind, sheet_id: str) -> HttpResponse:
     sheet = fetch(request.user, kind.model, sheet_id)
-    return _sheet_file(exchange.export_sheets(sheet.club, request.user, sheet), sheet.name)
+    return _sheet_file(exporting.export_sheets(sheet.club, request.user, sheet), sheet.name)

@@ -2,8 +2,10 @@
 
 import pytest
 
-from combat.exchange import SheetFile, export_sheets, import_sheets
+from combat.exporting import export_sheets
+from combat.importing import import_sheets
 from combat.models import Steed, Trial, Warrior
+from combat.sheet_file import SheetFile
 from stormcourt.clubs.members import found_club
 from stormcourt.clubs.models import Club
 from stormcourt.matches.models import Match

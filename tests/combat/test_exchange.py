@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from combat.castes import castes_of, dice_of, save_castes
-from combat.exchange import FORMAT
 from combat.models import SavedScene, Steed, Trial, Warrior
+from combat.sheet_file import FORMAT
 from tests.combat.factories import SteedFactory, WarriorFactory
 from tests.factories import MembershipFactory
 from tests.reading import text_of, without_ids

@@ -1,77 +1,23 @@
-"""Export and import of warriors and steeds, with their castes, trials and the club's scenes."""
+"""Adds the Gorean sheets in a file to a club."""
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError as InvalidSheet
 from django.db import transaction
-from django.db.models import Q, QuerySet
-from pydantic import AfterValidator, AwareDatetime, Field, ValidationError
+from django.db.models import QuerySet
 
 from combat.castes import MOST_CASTES, castes_of, save_castes
 from combat.models import Body, SavedScene, Steed, Trial, Warrior
 from combat.scenes import MOST_SCENES, PLACES, check_scene
-from combat.schemas import BodyData, SteedData, SteedOut, WarriorData, WarriorOut
-from combat.trials import as_history
-from rulebook.gorean.checks import LEAST_SIDES, MOST_SIDES
-from rulebook.gorean.setup import Place
+from combat.schemas import BodyData
+from combat.sheet_file import FiledScene, FiledSteed, FiledTrial, FiledWarrior, SheetFile
 from rulebook.words import Refused
 from stormcourt.clubs.access import Visitor, require
 from stormcourt.clubs.models import Club, Role
-from stormcourt.clubs.schemas import Strict, Text
 
-FORMAT = "stormcourt-gorean-sheets"
-MOST_BYTES, MOST_SHEETS = 10 * 2**20, 10_000
 B = TypeVar("B", bound=Body)
-
-
-class FiledWarrior(WarriorData):
-    id: Text = ""
-
-
-class FiledSteed(SteedData):
-    id: Text = ""
-
-
-def _recent(moment: datetime) -> datetime:
-    if not 1970 <= moment.year <= 9000:
-        raise ValueError("the year must be from 1970 to 9000")
-    return moment
-
-
-class FiledTrial(Strict):
-    warrior: Text
-    tarn: Text
-    attempt: Literal[1, 2]
-    outcome: Literal["accepted", "rejected", "called_off"]
-    at: Annotated[AwareDatetime, AfterValidator(_recent)]
-
-
-class FiledScene(Strict):
-    name: Annotated[Text, Field(min_length=1, max_length=60)]
-    places: tuple[Place, ...]
-    starts: tuple[str, str]
-
-
-class SheetFile(Strict):
-    """Ids only link the parts of one file; every imported sheet gets a new one."""
-
-    format: Literal["stormcourt-gorean-sheets"]
-    version: Literal[1] = 1
-    castes: Annotated[
-        dict[
-            Annotated[Text, Field(min_length=1, max_length=40)],
-            Annotated[int, Field(ge=LEAST_SIDES, le=MOST_SIDES)],
-        ],
-        Field(max_length=MOST_CASTES),
-    ] = {}
-    warriors: Annotated[list[FiledWarrior], Field(max_length=MOST_SHEETS)] = []
-    steeds: Annotated[list[FiledSteed], Field(max_length=MOST_SHEETS)] = []
-    trials: Annotated[list[FiledTrial], Field(max_length=MOST_SHEETS)] = []
-    scenes: Annotated[list[FiledScene], Field(max_length=MOST_SCENES)] = []
 
 
 class Imported(NamedTuple):
@@ -80,56 +26,6 @@ class Imported(NamedTuple):
     already_here: int
     #: Owners who are not members of this club. Their sheets are the GM's.
     unknown_owners: list[str]
-
-
-def export_sheets(club: Club, user: Visitor, only: Body | None = None) -> dict[str, Any]:
-    """Everything, or one sheet: a warrior goes with his steeds and the tarns of his trials."""
-    require(user, club, Role.MEMBER)
-    warriors, steeds = club.warriors.all(), club.steeds.all()
-    if only is not None:
-        warriors = warriors.filter(id=only.id)
-        steeds = steeds.filter(Q(id=only.id) | Q(rider=only.id) | Q(trials__warrior=only.id)).distinct()
-    men = _filed(WarriorOut.seen_by(user, club, list(warriors.order_by("name", "id"))), FiledWarrior)
-    beasts = _filed(SteedOut.seen_by(user, club, list(steeds.order_by("name", "id"))), FiledSteed)
-    ids = {each["id"] for each in men}
-    trials = Trial.objects.filter(warrior__in=warriors).order_by("at")
-    return {
-        "format": FORMAT,
-        "version": 1,
-        "castes": castes_of(club),
-        "warriors": men,
-        "steeds": [each if each["rider"] in ids else {**each, "rider": None} for each in beasts],
-        "trials": [
-            {**as_history(it), "at": it["at"].isoformat()} for it in trials.values(*FiledTrial.model_fields)
-        ],
-        "scenes": [] if only else list(club.scenes.order_by("name").values(*FiledScene.model_fields)),
-    }
-
-
-def _filed(sheets: list[dict[str, Any]], shape: type[BodyData]) -> list[dict[str, Any]]:
-    names = list(shape.model_fields)
-    return [{name: sheet[name] for name in names} for sheet in sheets]
-
-
-def read_file(content: bytes) -> SheetFile:
-    if len(content) > MOST_BYTES:
-        raise Refused(f"The file is larger than {MOST_BYTES // 2**20} MB.")
-    try:
-        parsed = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise Refused(f"That is not a JSON file: {error}.") from None
-    if not isinstance(parsed, dict) or parsed.get("format") != FORMAT:
-        raise Refused("That is JSON, but not an export of warriors and steeds.")
-    try:
-        return SheetFile.model_validate(parsed)
-    except ValidationError as error:
-        faults = [f"{_where(fault['loc'])}: {fault['msg']}." for fault in error.errors()[:5]]
-        raise Refused(" ".join(faults)) from None
-
-
-def _where(path: Sequence[int | str]) -> str:
-    steps = [f"number {part + 1}," if isinstance(part, int) else part[:40] for part in path]
-    return " ".join(steps).rstrip(",")
 
 
 @transaction.atomic

@@ -1,0 +1,42 @@
+"""Writes a club's Gorean sheets as a file."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from combat.castes import castes_of
+from combat.models import Body, Trial
+from combat.schemas import BodyData, SteedOut, WarriorOut
+from combat.sheet_file import FORMAT, FiledScene, FiledSteed, FiledTrial, FiledWarrior
+from combat.trials import as_history
+from stormcourt.clubs.access import Visitor, require
+from stormcourt.clubs.models import Club, Role
+
+
+def export_sheets(club: Club, user: Visitor, only: Body | None = None) -> dict[str, Any]:
+    """Everything, or one sheet: a warrior goes with his steeds and the tarns of his trials."""
+    require(user, club, Role.MEMBER)
+    warriors, steeds = club.warriors.all(), club.steeds.all()
+    if only is not None:
+        warriors = warriors.filter(id=only.id)
+        steeds = steeds.filter(Q(id=only.id) | Q(rider=only.id) | Q(trials__warrior=only.id)).distinct()
+    men = _filed(WarriorOut.seen_by(user, club, list(warriors.order_by("name", "id"))), FiledWarrior)
+    beasts = _filed(SteedOut.seen_by(user, club, list(steeds.order_by("name", "id"))), FiledSteed)
+    ids = {each["id"] for each in men}
+    trials = Trial.objects.filter(warrior__in=warriors).order_by("at")
+    return {
+        "format": FORMAT,
+        "version": 1,
+        "castes": castes_of(club),
+        "warriors": men,
+        "steeds": [each if each["rider"] in ids else {**each, "rider": None} for each in beasts],
+        "trials": [
+            {**as_history(it), "at": it["at"].isoformat()} for it in trials.values(*FiledTrial.model_fields)
+        ],
+        "scenes": [] if only else list(club.scenes.order_by("name").values(*FiledScene.model_fields)),
+    }
+
+
+def _filed(sheets: list[dict[str, Any]], shape: type[BodyData]) -> list[dict[str, Any]]:
+    names = list(shape.model_fields)
+    return [{name: sheet[name] for name in names} for sheet in sheets]
