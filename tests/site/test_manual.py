@@ -15,7 +15,7 @@ import pytest
 from stormcourt import folders
 
 CHECKOUT = folders.DOCS.parent
-#: Hosting's commands need a proxy, PostgreSQL or a second site, so tests/keeping runs those.
+#: Hosting's commands need PostgreSQL or a second site, so tests/keeping/test_hosting_page.py runs those.
 PAGES = [
     page
     for page in sorted(folders.DOCS.glob("*.md"))
