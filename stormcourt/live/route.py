@@ -32,7 +32,13 @@ _ALWAYS = [
     (b"x-content-type-options", b"nosniff"),
     (b"content-security-policy", b"default-src 'none'"),
 ]
-_STREAM = [*_ALWAYS, (b"content-type", b"text/event-stream; charset=utf-8"), (b"x-accel-buffering", b"no")]
+_STREAM = [
+    *_ALWAYS,
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"x-accel-buffering", b"no"),
+    # A stream ends by hanging up, so the client must not send its next request down the same connection.
+    (b"connection", b"close"),
+]
 
 
 async def reply(send: Send, status: int, text: str, content_type: bytes = b"text/plain") -> None:

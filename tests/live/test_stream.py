@@ -26,6 +26,7 @@ def watch(site):
                 200,
                 "text/event-stream; charset=utf-8",
             )
+            assert reply.headers["connection"] == "close"
             yield events(reply.iter_lines())
 
     def events(lines):
