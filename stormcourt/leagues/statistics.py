@@ -10,6 +10,9 @@ from stormcourt.leagues.models import Competition
 from stormcourt.leagues.scope import Scope, per_scope
 from stormcourt.leagues.sport import Sport, sport_of
 
+#: Results seldom arrive in date order, so this many of the latest games are always rated again.
+_RECENT = 40
+
 
 def club_scope(user: Visitor, club: Club, sport: Sport) -> Scope:
     return Scope(club, sport, None, has_role(user, club))
@@ -43,9 +46,10 @@ class Figures:
     @cached_property
     def ratings(self) -> dict[str, Rating]:
         games, before = self._rated
-        after = ratings((each.result for each in self.meetings[len(games) :]), before)
-        self._rated = self.meetings, after
-        return after
+        settled = self.meetings[: max(len(games), len(self.meetings) - _RECENT)]
+        after = ratings((each.result for each in settled[len(games) :]), before)
+        self._rated = settled, after
+        return ratings((each.result for each in self.meetings[len(settled) :]), after)
 
     @cached_property
     def by_rating(self) -> list[str]:

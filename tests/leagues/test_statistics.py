@@ -12,7 +12,9 @@ from rulebook.league.ratings import ratings
 from rulebook.league.results import played
 from rulebook.league.schedule import Timetable
 from stormcourt.clubs.sheets import save_sheet
+from stormcourt.leagues.book import Book
 from stormcourt.leagues.feeds import FEEDS
+from stormcourt.leagues.results import record
 from stormcourt.leagues.sport import sport_of
 from stormcourt.leagues.statistics import Figures, club_scope, figures_of
 from stormcourt.leagues.tallies import Tallies, headings, tallies_of
@@ -85,6 +87,20 @@ def test_ratings_are_worked_out_in_date_order_after_a_correction(league):
         [played(b, c, 0, 1), played(a, b, 1, 0), played(c, a, 1, 0)]
     )
     assert figures(season).ratings[a] != before[a]
+
+
+@pytest.mark.parametrize("corrected", [0, 4, 5, 44])
+def test_a_correction_reaches_the_ratings_however_many_games_came_after_it(league, corrected):
+    season = league("ABCDEFGHIJ", Timetable(date(2026, 3, 7)))
+    fixtures = Book(season.competition).by_date
+    for each in fixtures:
+        record(each, played(each.home, each.away, 1, 0), season.by)
+        before = figures(season).ratings
+    game = fixtures[corrected]
+    game.refresh_from_db()
+    record(game, played(game.home, game.away, 0, 1), season.by, "Misread")
+    results = [played(each.home, each.away, *((0, 1) if each is game else (1, 0))) for each in fixtures]
+    assert figures(season).ratings == ratings(results) != before
 
 
 def test_a_match_counts_once_whether_or_not_it_is_a_fixture(league):
