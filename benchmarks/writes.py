@@ -1,4 +1,4 @@
-"""Each API route that writes, and the views that a finished match outdates, at two sizes of club."""
+"""The API's writes, forecasts aside, and the views that a finished match outdates, at two sizes of club."""
 
 import argparse
 import json
