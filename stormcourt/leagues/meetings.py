@@ -45,13 +45,11 @@ def record_of(key: str, meetings: Iterable[Meeting]) -> Record:
 
 def meetings_in(scope: Scope) -> list[Meeting]:
     """In date order. Only games that were played count: a walkover says nothing of anyone's strength."""
-    found = [*_in_leagues(scope), *(() if scope.competition else _outside_leagues(scope))]
+    leagues = scope.competitions.order_by("created_at")
+    found = [each for league in leagues for each in _in_league(league, scope.club.zone)]
+    if not scope.competition:
+        found += _outside_leagues(scope)
     return sorted(found, key=lambda each: each[:2])
-
-
-def _in_leagues(scope: Scope) -> Iterator[Meeting]:
-    for competition in scope.competitions.order_by("created_at"):
-        yield from _in_league(competition, scope.club.zone)
 
 
 @cached(
