@@ -51,6 +51,20 @@ def sample_clubs(times: int) -> Iterator[tuple[Any, Any]]:
         yield club, owner
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def wait_for_port(process: subprocess.Popen[bytes], port: int, seconds: int) -> None:
+    """Until the process listens there or ends."""
+    for _ in range(10 * seconds):
+        with socket.socket() as attempt:
+            if process.poll() is not None or attempt.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+
+
 class Server(NamedTuple):
     port: int
     pid: int
@@ -59,15 +73,10 @@ class Server(NamedTuple):
 @contextmanager
 def serving(command: Sequence[str] = (STORMCOURT, "serve", "--port")) -> Iterator[Server]:
     """Runs a command that takes a port as its last argument."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     process = subprocess.Popen([*command, str(port)], stdout=subprocess.DEVNULL)
     try:
-        for _ in range(600):
-            with socket.socket() as attempt:
-                if process.poll() is not None or attempt.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
+        wait_for_port(process, port, 60)
         yield Server(port, process.pid)
     finally:
         process.terminate()

@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -15,14 +14,11 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from benchmarks.harness import free_port
+
 ROOT = Path(__file__).parents[2]
 STORMCOURT = Path(sys.executable).with_name("stormcourt")
 PATIENCE = 60
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def wait_until(happened):

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.keeping.hosts import free_port
+from benchmarks.harness import free_port
 
 FROM_THE_FUTURE = (
     "INSERT INTO django_migrations (app, name, applied) VALUES ('clubs', '9999_later', '2999-01-01')"

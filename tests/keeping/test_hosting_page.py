@@ -7,7 +7,8 @@ import re
 import httpx
 import pytest
 
-from tests.keeping.hosts import ROOT, STORMCOURT, free_port, wait_until
+from benchmarks.harness import free_port
+from tests.keeping.hosts import ROOT, STORMCOURT, wait_until
 
 BLOCKS = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.S)
 SERVERS = [block for block in BLOCKS if "stormcourt serve" in block]

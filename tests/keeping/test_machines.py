@@ -1,6 +1,7 @@
 import pytest
 
-from tests.keeping.hosts import free_port, wait_until
+from benchmarks.harness import free_port
+from tests.keeping.hosts import wait_until
 
 
 @pytest.mark.postgres

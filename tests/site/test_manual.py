@@ -3,15 +3,14 @@
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 import pytest
 
+from benchmarks.harness import free_port, wait_for_port
 from stormcourt import folders
 
 CHECKOUT = folders.DOCS.parent
@@ -30,8 +29,7 @@ def blocks(page, language):
 @pytest.fixture(scope="module")
 def made_run(tmp_path_factory):
     """The site as the README starts it: its environment, and what it printed."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     folder = tmp_path_factory.mktemp("site")
     env = {
         name: value
@@ -46,11 +44,7 @@ def made_run(tmp_path_factory):
             first.split(), cwd=CHECKOUT, env=env, stdout=printed, start_new_session=True
         )
     try:
-        for _ in range(1200):
-            with socket.socket() as attempt:
-                if server.poll() is not None or attempt.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
+        wait_for_port(server, port, 120)
         yield env, (folder / "printed").read_text()
     finally:
         os.killpg(server.pid, signal.SIGTERM)
