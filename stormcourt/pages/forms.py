@@ -1,6 +1,6 @@
 """What every form and form view shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.forms import BaseForm, BoundField
 from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.utils.choices import BaseChoiceIterator
 from markupsafe import Markup
 
 
@@ -19,6 +20,16 @@ def posted(request: HttpRequest) -> QueryDict | None:
 def render_form(request: HttpRequest, template: str, form: BaseForm, **context: Any) -> HttpResponse:
     """A form with errors answers 422, and keeps what was typed."""
     return render(request, template, {"form": form, **context}, status=422 if form.errors else 200)
+
+
+class Pairs(BaseChoiceIterator):
+    """A field's choices, taken as they are. Django would inspect each of a list's hundreds, twice."""
+
+    def __init__(self, pairs: Sequence[tuple[str, str]]) -> None:
+        self.pairs = pairs
+
+    def __iter__(self) -> Iterator[tuple[str, str]]:
+        return iter(self.pairs)
 
 
 def draw_options(choices: Iterable[tuple[Any, Any]], *chosen: str) -> Markup:

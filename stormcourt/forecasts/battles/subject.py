@@ -19,6 +19,7 @@ from stormcourt.forecasts.battles.runs import UNIT, play
 from stormcourt.forecasts.subject import HouseChange, Matchup, Subject
 from stormcourt.matches.game import games
 from stormcourt.matches.house import HouseForm
+from stormcourt.pages.forms import Pairs
 
 
 def with_dice(house: House) -> House:
@@ -34,8 +35,10 @@ class TeamsForm(forms.Form):
         self.sheets = Team.objects.filter(club=club, archived=False)
         self.teams = [*self.sheets.order_by("name", "id").values_list("id", "name")]
         self.fields.update(
-            home=forms.ChoiceField(label="Team", choices=self.teams),
-            away=forms.ChoiceField(label="Against", choices=self.teams, initial=[*dict(self.teams[1:2])]),
+            home=forms.ChoiceField(label="Team", choices=Pairs(self.teams)),
+            away=forms.ChoiceField(
+                label="Against", choices=Pairs(self.teams), initial=[*dict(self.teams[1:2])]
+            ),
             mode=forms.ChoiceField(choices={mode: label for mode, label in MODES.items() if mode != "court"}),
             variant=forms.ChoiceField(choices=VARIANTS),
         )

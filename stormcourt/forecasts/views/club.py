@@ -35,8 +35,8 @@ def odds_tab(request: HttpRequest, club_id: str) -> HttpResponse:
     names = {
         key: name for job in page for key, name in job.question.get("names", {}).items() if key in job.title
     }
-    for subject in SUBJECTS.values():
-        names |= subject.sheet_names(club, names)
+    for game in SUBJECTS.keys() & {job.question.get("game") for job in page}:
+        names |= SUBJECTS[game].sheet_names(club, names)
     return render_form(request, "forecasts/club.html", form, club=club, page=page, names=names)
 
 
